@@ -1,0 +1,81 @@
+"""The singular value decomposition Z = U D Vᵀ, without the directions that are only rounding."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .checking import ROUNDING, Array
+from .scaling import Problem, Scaler
+
+# ZᵀZ is quick to form but squares the condition number. Up to this ratio of its eigenvalues, ten digits survive.
+GRAM_CONDITION_LIMIT = 1e6
+
+
+@dataclass(frozen=True)
+class SVD:
+    """Z = U diag(d) Vt, with one positive singular value, largest first, for each real direction in Z."""
+
+    Z: Array
+    d: Array
+    Vt: Array
+    known_U: Array | None = None  # The Gram matrix does not give U, and most callers need only Uᵀy.
+
+    def left_vectors(self) -> Array:
+        """U, with shape (n, rank)."""
+        return self.Z @ (self.Vt.T / self.d) if self.known_U is None else self.known_U
+
+    def coordinates(self, y: Array) -> Array:
+        """Uᵀy, with shape (rank,)."""
+        return self.Vt @ (y @ self.Z) / self.d if self.known_U is None else y @ self.known_U
+
+    def solve(self, y: Array) -> Array:
+        """The shortest slopes among those that bring `Z @ slopes` nearest to `y`."""
+        return (self.coordinates(y) / self.d) @ self.Vt
+
+
+def rounding_noise(scaler: Scaler) -> Array:
+    """How far rounding alone may have moved a z-score in each column."""
+    return ROUNDING * np.where(scaler.constant, 0, 1 + np.abs(scaler.mean) / scaler.scale)
+
+
+def decompose(problem: Problem) -> SVD:
+    """The SVD of `problem.Z`. Its rank does not depend on the features' units."""
+    spread = problem.scaler.scale / problem.unit
+    if (spread == 1).all():
+        return decompose_z_scores(problem.Z, problem.scaler)
+    svd = decompose_z_scores(problem.Z / spread, problem.scaler)
+    if len(svd.d) == 0:
+        return svd
+    from scipy.linalg.lapack import dgejsv  # Jacobi's method keeps small columns accurate beside huge ones.
+
+    d, V, rotation, (numerator, denominator, *_), _, _ = dgejsv((svd.Vt * spread).T * svd.d, joba=2, jobr=0, jobp=1)
+    V[problem.scaler.constant] = 0
+    return SVD(problem.Z, d * (numerator / denominator), V.T, svd.left_vectors() @ rotation)
+
+
+def decompose_z_scores(Z: Array, scaler: Scaler) -> SVD:
+    """The SVD of standardized features."""
+    varying = ~scaler.constant
+    columns = Z if varying.all() else Z[:, varying]
+    U, d, directions = _by_gram_matrix(columns) or np.linalg.svd(columns, full_matrices=False)
+    Vt = np.zeros((len(d), Z.shape[1]))
+    Vt[:, varying] = directions
+    from_data = np.sqrt(len(Z) * (Vt**2 @ rounding_noise(scaler) ** 2)) / 2
+    from_arithmetic = ROUNDING * np.sqrt(max(Z.shape)) * d.max(initial=0)
+    real = d > from_data + from_arithmetic
+    return SVD(Z, d[real], Vt[real], None if U is None else U[:, real])
+
+
+def _by_gram_matrix(Z: Array) -> tuple[Array | None, Array, Array] | None:
+    """U (if it comes free), d and Vᵀ from the smaller of ZᵀZ and ZZᵀ; None where that would lose digits."""
+    n, p = Z.shape
+    if n * p < 2000:  # Nothing to gain.
+        return None
+    squares, vectors = np.linalg.eigh(Z.T @ Z if n > p else Z @ Z.T)
+    # Centred rows add up to zero, so in a wide table one eigenvalue is known to vanish.
+    rank = len(squares) - int(n <= p and np.abs(Z.sum(axis=0)).max() <= n * ROUNDING)
+    squares, vectors = squares[::-1][:rank], np.ascontiguousarray(vectors[:, ::-1][:, :rank])
+    if squares[-1] * GRAM_CONDITION_LIMIT < squares[0]:
+        return None
+    d = np.sqrt(squares)
+    return (None, d, vectors.T) if n > p else (vectors, d, (vectors / d).T @ Z)

@@ -1,0 +1,58 @@
+"""Ordinary least squares."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checking import Array
+from .decomposition import SVD, decompose
+from .results import LinearFit
+from .scaling import Problem, prepare
+
+
+def ols(X: ArrayLike, y: ArrayLike, *, intercept: bool = True) -> LinearFit:
+    """Find the β₀ and β that minimise RSS = Σ (yᵢ − β₀ − xᵢ · β)².
+
+    Where several fits tie (collinear columns, or more features than rows), this is the one with the smallest
+    standardized slopes. A constant column gets coefficient 0.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, p) or (n,)
+    y : array-like of shape (n,) or (n, 1)
+    intercept : bool, default True
+        False fixes β₀ at 0. With a column of ones in `X`, `coef` is then the textbook vector θ = (XᵀX)⁻¹Xᵀy.
+
+    Returns
+    -------
+    LinearFit
+        With standard errors, which assume independent noise of one size. One that the data cannot determine is NaN.
+
+    Examples
+    --------
+    >>> fit = ols([0, 1, 2, 3], [1, 3, 5, 7])
+    >>> round(fit.intercept, 6), fit.coef.round(6)
+    (1.0, array([2.]))
+    """
+    problem = prepare(X, y, intercept=intercept, min_rows=1 + intercept)
+    svd = decompose(problem)
+    slopes = svd.solve(problem.y)
+    slopes += svd.solve(problem.y - problem.Z @ slopes)  # Fitting the residuals once more wins back lost digits.
+    stderr, intercept_stderr = _standard_errors(problem, svd, slopes, intercept)
+    return replace(problem.fit(slopes), stderr=stderr, intercept_stderr=intercept_stderr)
+
+
+def _standard_errors(problem: Problem, svd: SVD, slopes: Array, intercept: bool) -> tuple[Array, float]:
+    """A combination c · slopes has variance σ² ‖D⁻¹Vᵀc‖², provided that c lies in the span of V."""
+    n = len(problem.y)
+    spare_rows = n - len(svd.d) - intercept
+    sigma = np.linalg.norm(problem.y - problem.Z @ slopes) / np.sqrt(spare_rows) if spare_rows > 0 else np.nan
+
+    def length(Vt_c: Array, c_squared: Array | float) -> Array:
+        in_span = np.sum(Vt_c**2, axis=-1) >= (1 - 1e-10) * c_squared
+        return np.where(in_span, np.linalg.norm(Vt_c / svd.d, axis=-1), np.nan)
+
+    means = np.where(problem.scaler.constant, 0, problem.scaler.mean / problem.unit)
+    at_origin = np.hypot(n**-0.5, length(svd.Vt @ means, means @ means)) if intercept else np.nan
+    return sigma * length(svd.Vt.T, 1.0) / problem.unit, float(sigma * at_origin)

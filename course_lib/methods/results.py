@@ -1,0 +1,110 @@
+"""What the methods return."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checking import Array, Names, check_new_rows
+from .summaries import Rows, Summarised, feature_labels
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LinearFit(Summarised):
+    """The prediction rule ŷ = intercept + x · coef, in the data's own units.
+
+    Attributes
+    ----------
+    coef : ndarray of shape (p,)
+    intercept : float
+    names : tuple or None
+        The columns of the DataFrame that it was fitted on. `predict` matches a DataFrame's columns to them.
+    stderr : ndarray of shape (p,), or None
+    intercept_stderr : float or None
+        Standard errors, which only `ols` gives. One that the data cannot determine is NaN.
+
+    Examples
+    --------
+    >>> LinearFit(np.array([2.0]), 1.0).predict([0, 10])
+    array([ 1., 21.])
+    """
+
+    coef: Array
+    intercept: float
+    names: Names = None
+    stderr: Array | None = None
+    intercept_stderr: float | None = None
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The prediction for each row of `X`, with shape (m,)."""
+        return self.intercept + check_new_rows(X, len(self.coef), self.names) @ self.coef
+
+    def _summary(self) -> tuple[str, Rows]:
+        columns: list[list[object]] = [
+            ["term", "intercept", *feature_labels(self.names, len(self.coef))],
+            ["coefficient", self.intercept, *self.coef],
+        ]
+        if self.stderr is not None:
+            columns.append(["standard error", self.intercept_stderr, *self.stderr])
+        return "Linear fit", list(zip(*columns, strict=True))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CoefPath(Summarised):
+    """One linear fit for each of m penalties, in the data's own units.
+
+    Attributes
+    ----------
+    lams : ndarray of shape (m,)
+    coefs : ndarray of shape (m, p)
+    intercepts : ndarray of shape (m,)
+    names : tuple of str
+        A label for each feature.
+    scales : ndarray of shape (p,)
+        Each feature's standard deviation, so ``coefs * scales`` are the standardized slopes.
+    """
+
+    lams: Array
+    coefs: Array
+    intercepts: Array
+    names: tuple[str, ...]
+    scales: Array
+
+    def _summary(self) -> tuple[str, Rows]:
+        m = len(self.lams)
+        shown = np.linspace(0, m - 1, min(m, 5)).round().astype(int)
+        return f"Coefficients at {len(shown)} of {m} values of λ", [
+            ["λ", *self.lams[shown]],
+            ["intercept", *self.intercepts[shown]],
+            *([name, *coefs] for name, coefs in zip(self.names, self.coefs[shown].T, strict=True)),
+        ]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Choice(Summarised):
+    """The values of k or λ that were tried, and the one that predicted best.
+
+    Attributes
+    ----------
+    best : float, or ndarray of shape (p,) for the kernel widths of several features
+    grid : ndarray of shape (m,), or (m, p) with a width for each feature
+    errors : ndarray of shape (m,)
+        The mean squared leave-one-out error of each value in `grid`.
+    parameter : str
+        "k" or "λ".
+    """
+
+    best: float | Array
+    grid: Array
+    errors: Array
+    parameter: str
+
+    def _summary(self) -> tuple[str, Rows]:
+        m = len(self.errors)
+        values = self.grid.reshape(m, -1)
+        best = int((values == self.best).all(axis=1).argmax())
+        shown = sorted({*np.linspace(0, m - 1, 6).round().astype(int), best})
+        return f"The best of {m} values of {self.parameter}", [
+            [self.parameter, "leave-one-out MSE", "choice"],
+            *([values[i], self.errors[i], "best" if i == best else ""] for i in shown),
+        ]

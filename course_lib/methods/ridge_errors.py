@@ -1,0 +1,50 @@
+"""Ridge's leave-one-out errors eᵢ / (1 − hᵢᵢ), worked out so that nothing cancels when hᵢᵢ is near 1.
+
+Both eᵢ and 1 − hᵢᵢ are the sum of two parts: what least squares leaves, and what the penalty gives up.
+"""
+
+import numpy as np
+
+from .checking import Array
+from .chunks import CACHE_SIZE, slices
+from .decomposition import SVD
+
+
+def leave_one_out_errors(svd: SVD, y: Array, lams: Array) -> Array:
+    """The mean squared leave-one-out error at each λ, for a centred `y`."""
+    U, d = svd.left_vectors(), svd.d[:, None]
+    ols_residuals, ols_slack = _left_by_least_squares(U, y)
+    lams = np.maximum(lams, 1e-40 * d.min(initial=1) ** 2)  # At λ = 0 a row with hᵢᵢ = 1 needs the limit of 0/0.
+    given_up = lams / (d**2 + lams)
+    y_given_up = given_up * (y @ U)[:, None]
+    total = np.zeros(len(lams))
+    for rows in slices(len(y), CACHE_SIZE // len(lams)):
+        errors = U[rows] @ y_given_up
+        errors += ols_residuals[rows, None]
+        slack = U[rows] ** 2 @ given_up
+        slack += ols_slack[rows, None]
+        errors /= slack
+        total += np.einsum("ij,ij->j", errors, errors)
+    return total / len(y)
+
+
+def _left_by_least_squares(U: Array, y: Array) -> tuple[Array, Array]:
+    """eᵢ and 1 − hᵢᵢ for ordinary least squares."""
+    n, rank = U.shape
+    if rank >= n - 1:
+        return np.zeros(n), np.zeros(n)
+
+    def unexplained(values: Array) -> Array:
+        for _ in range(2):  # The second pass removes the rounding of the first.
+            values = values - values.mean(axis=0) - U @ (U.T @ values)
+        return values
+
+    residuals = unexplained(y)
+    slack = 1 - 1 / n - np.einsum("ij,ij->i", U, U)
+    # For a nearly isolated row that subtraction cancels. The same number is the squared length of a column of I − H.
+    isolated = np.flatnonzero(slack < 0.01)
+    columns = unexplained((np.arange(n)[:, None] == isolated).astype(float))
+    columns[:, np.linalg.norm(columns, axis=0) < 1e-12] = 0
+    slack[isolated] = np.sum(columns**2, axis=0)
+    residuals[isolated] = residuals @ columns
+    return residuals, slack
