@@ -1,4 +1,5 @@
 from .comparison import compare as compare
+from .data.datasets import data_path as data_path
 from .data.datasets import load_data as load_data
 from .data.tables import read_table as read_table
 from .data.wave import make_wave as make_wave

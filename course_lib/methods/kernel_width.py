@@ -1,0 +1,71 @@
+"""Choosing LWLR's kernel width k by leave-one-out error."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..progress import track
+from .checking import Array, as_matrix, check_data
+from .kernel import kernel_radius
+from .local.leave_one_out import LeaveOneOut
+from .results import Choice
+from .scaling import standardize
+
+
+def choose_k(X: ArrayLike, y: ArrayLike, ks: ArrayLike | None = None) -> Choice:
+    """Find the k for which `lwlr` best predicts each row from all the other rows.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, p) or (n,)
+    y : array-like of shape (n,) or (n, 1)
+    ks : array-like of shape (m,) or (m, p), optional
+        The widths to try, in the data's units. By default it searches multiples of each feature's standard
+        deviation, from below the spacing of the rows to where the fit is a straight line.
+
+    Returns
+    -------
+    Choice
+        `best` is a float for one feature, else of shape (p,). Pass it to `lwlr` as it is.
+
+    Examples
+    --------
+    >>> x = np.linspace(0, 6, 40)
+    >>> choose_k(x, np.sin(x) + 0.2 * (-1) ** np.arange(40), [0.1, 0.5, 5]).best
+    0.5
+    """
+    features, target = check_data(X, y, min_rows=3)
+    p = features.shape[1]
+    left_out = LeaveOneOut(features, target)
+
+    def error(k: Array) -> float:
+        return float(np.mean(left_out.residuals(kernel_radius(k, p)) ** 2))
+
+    if ks is None:
+        spread = standardize(features).scale
+        tried = _search(lambda multiple: error(multiple * spread), *left_out.sample.distance_range(spread))
+        grid, errors = np.outer(list(tried), spread), np.array(list(tried.values()))
+    else:
+        grid = as_matrix(ks if np.iterable(ks) else np.atleast_1d(ks), "ks").copy()
+        errors = np.array([error(k) for k in track(grid, "Trying values of k")])
+    tied = np.flatnonzero(errors <= errors.min() * (1 + 1e-12) + 1e-20 * target.var())
+    best = grid[tied[grid[tied, 0].argmax()]] * np.ones(p)  # Of equally good curves, take the smoothest.
+    return Choice(float(best[0]) if p == 1 else best, grid[:, 0] if grid.shape[1] == 1 else grid, errors, "k")
+
+
+def _search(error: Callable[[float], float], spacing: float, span: float) -> dict[float, float]:
+    """The error at each multiple tried: a ladder of them, then ever closer on both sides of the best so far."""
+    lowest, highest = spacing / 4, span * 8
+    ladder = np.linspace(np.log(lowest), np.log(highest), 2 + int(2 * np.log(highest / lowest)))
+    tried: dict[float, float] = {}
+    for done in track(range(len(ladder) + 12), "Searching for k"):
+        if done < len(ladder):
+            trial = float(ladder[done])
+        else:
+            best = min(tried, key=tried.__getitem__)
+            below = max((other for other in tried if other < best), default=best)
+            above = min((other for other in tried if other > best), default=best)
+            trial = best + 0.382 * max(below - best, above - best, key=abs)  # A golden-section step.
+        tried[trial] = error(np.exp(trial))
+    return {float(np.exp(trial)): tried[trial] for trial in sorted(tried)}

@@ -1,0 +1,124 @@
+"""Send each query down the quickest route that keeps its digits. NaN marks a query that is still waiting."""
+
+import numpy as np
+
+from ...progress import track
+from ..checking import Array
+from ..chunks import MEMORY_SIZE, slices
+from .block_sums import BLOCK, Rows, fit_blocks
+from .boxes import find_boxes, interpolate, stand_ins
+from .givens import fit_by_rotations
+from .nearby_sums import find_nearby, nearby_sums, relative_weight
+from .sample import Index, Neighbours, Queries, Sample, sort
+from .solve import solve
+
+TOLERANCE = 1e-9  # of y's standard deviation: a tenth of what `lwlr` promises
+
+
+def predict(sample: Sample, radius: Array, at: Array | None, read_at: Array | None = None) -> Array:
+    """LWLR at the points `at`, or at the training rows, in the data's units."""
+    smoother = Smoother(sample, radius)
+    if at is None:
+        values = sample.for_each_row(smoother.curves(sample.X, 1)[0])
+    elif len(sample.columns) == 1 and read_at is None and len(sample.X) > 1:
+        order, x = sort(at[:, sample.columns[0]] / sample.unit)
+        values = np.empty(len(at))
+        values[order] = smoother.curves(x[:, None], 1)[0]
+    else:
+        values = smoother.fit(sample.queries(at, at if read_at is None else read_at))[0]
+    values *= sample.y_unit
+    if not np.isfinite(values).all():
+        row = np.isfinite(values).argmin()
+        raise ValueError(f"Row {row} of at is too far from the data for floating point. Check its units.")
+    return values
+
+
+class Smoother:
+    """A sample and a kernel. Its results have a row of values and a row of leverages."""
+
+    def __init__(self, sample: Sample, radius: Array) -> None:
+        self.sample = sample
+        self.radius = np.clip(radius[sample.columns] / sample.unit, 1e-300, 1e300)
+        if len(sample.X) <= len(sample.basis) + 1:  # The line goes through every row, whatever the weights.
+            self.radius[:] = 1e300
+        self.neighbours = Neighbours(sample, self.radius)
+        self.tolerance = TOLERANCE * sample.y_sd
+        self.rows = Rows(sample.X, sample.count, sample.count * (sample.y - sample.y_mean))
+        self.boxes = find_boxes(sample.X[:, 0], self.radius[0]) if sample.X.shape[1] == 1 else None
+        self._stand_ins: Rows | None = None
+
+    def curves(self, points: Array, n_curves: int) -> list[Array]:
+        """The values at `points`, and their leverages if `n_curves` is 2, interpolated where points are crowded."""
+        own = points is self.sample.X or points.shape[1] > 1
+        boxes = self.boxes if own else find_boxes(points[:, 0], self.radius[0])
+        if boxes is None:
+            return list(self.fit(Queries(points, points))[:n_curves])
+        nodes = boxes.nodes.reshape(-1, 1)
+        at_nodes = self.fit(Queries(nodes, nodes)).reshape(2, *boxes.nodes.shape)
+        curves = list(map(interpolate, [boxes] * n_curves, at_nodes, [self.tolerance, TOLERANCE / 10]))
+        if len(boxes.x) < len(points):
+            inside, curves = curves, list(np.full((n_curves, len(points)), np.nan))
+            for curve, values in zip(curves, inside, strict=True):
+                curve[boxes.crowded] = values
+        waiting = np.flatnonzero(np.isnan(curves[0]) | np.isnan(curves[-1]))
+        rest = points[waiting]
+        for curve, values in zip(curves, self.fit(Queries(rest, rest)), strict=False):
+            curve[waiting] = values
+        return curves
+
+    def fit(self, queries: Queries) -> Array:
+        """The value and leverage of each query, with shape (2, m)."""
+        n, p = self.sample.X.shape
+        result = np.full((2, len(queries)), np.nan)
+        order = self._block_order(queries.position)
+        size = min(MEMORY_SIZE // (p + 2) ** 2, 2**14, max(BLOCK, 2**14 if p == 1 else 2**26 // n))
+        with np.errstate(all="ignore"):  # Whatever overflows or is 0/0 fails its error bound and moves on.
+            for chunk in track(slices(len(queries), size), "Fitting local lines"):
+                which = order[chunk]
+                result[:, which] = self._fit_chunk(queries[which])
+        return result
+
+    def _block_order(self, points: Array) -> Index:
+        """An order in which consecutive queries are near each other."""
+        if points.shape[1] == 1 or len(points) <= 2 * BLOCK:
+            return np.arange(len(points))
+        from scipy.spatial import KDTree
+
+        return np.asarray(KDTree(points * self.neighbours.stretch, leafsize=BLOCK // 4).indices)
+
+    def _fit_chunk(self, queries: Queries) -> Array:
+        n, p = self.sample.X.shape
+        result = np.full((2, len(queries)), np.nan)
+        waiting = np.arange(len(queries))
+        if self.boxes and queries.skip is None and len(queries) > 2:
+            self._stand_ins = self._stand_ins or stand_ins(self.rows, self.boxes)
+            # Far out in the kernel's tail, a box's polynomial no longer matches it in every digit.
+            nearest = self.sample.X[self.neighbours.around(queries.position, 1), 0]
+            close = np.flatnonzero(np.abs(nearest - queries.position).min(axis=1) <= self.radius[0])
+            result[:, close] = self._fit_blocks(self._stand_ins, queries[close])
+        elif len(queries) > p:
+            result = self._fit_blocks(self.rows, queries)
+        count = 8 * (p + 1)
+        while len(waiting := waiting[np.isnan(result[0, waiting])]):
+            for part in slices(len(waiting), MEMORY_SIZE // (p * min(2 * count, n))):
+                result[:, waiting[part]] = self._fit_nearby(queries[waiting[part]], count)
+            if 4 * count >= n:
+                break
+            count *= 6
+        return result
+
+    def _fit_blocks(self, rows: Rows, queries: Queries) -> Array:
+        fitted, error = fit_blocks(self.sample, rows, self.radius, queries)
+        return np.where(error <= self.tolerance + 1e-13 * np.abs(fitted[0]), fitted, np.nan)
+
+    def _fit_nearby(self, queries: Queries, count: int) -> Array:
+        nearby = find_nearby(self.neighbours, queries, count)
+        solution = solve(nearby_sums(self.neighbours, nearby))
+        value = solution.value + self.sample.y[nearby.nearest]
+        # Where the equations are well conditioned, no other route would keep more digits.
+        trusted = (solution.error <= self.tolerance + 1e-13 * np.abs(value)) | (solution.clarity > 1e13)
+        result = np.where(trusted, [value, solution.leverage], np.nan)
+        graded = np.flatnonzero(~trusted & (relative_weight(nearby.rest, self.neighbours) < 1e-32))
+        if len(graded):
+            result[:, graded] = fit_by_rotations(self.neighbours, nearby[graded])
+        return result

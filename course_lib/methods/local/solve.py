@@ -1,0 +1,52 @@
+"""The local solve: from weighted sums to the value of the weighted line, for many queries at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..checking import Array
+
+SUM_ROUNDING = 4e-15  # how much of a long sum may be rounding
+NO_WEIGHT = 1e-150  # what is lost when weights underflow is far below this
+
+
+@dataclass(frozen=True)
+class Sums:
+    """The normal equations (XᵀWX)θ = XᵀWy of m queries. X has its column of ones, and so d = p + 1 columns."""
+
+    XtWX: Array  # (d, d, m)
+    XtWy: Array  # (d, m)
+    x0: Array  # (d, m): the query, measured from the same origin as X
+    noise: Array  # (d + 1, m): the sum of w·a·b may be off by noise[a] · noise[b]; the last row is y's
+
+
+@dataclass(frozen=True)
+class Solution:
+    value: Array  # x₀ · θ
+    leverage: Array  # x₀ · (XᵀWX)⁻¹x₀
+    error: Array  # a bound on what the noise does to the value
+    clarity: Array  # how many times the smallest pivot exceeds its noise
+
+
+def solve(sums: Sums) -> Solution:
+    """Solve every query's equations by Gauss–Jordan elimination."""
+    d = len(sums.x0)
+    table = np.concatenate([sums.XtWX, sums.XtWy[:, None], sums.x0[:, None]], axis=1)
+    clarity = np.full(table.shape[-1], np.inf)
+    for j in range(d):
+        # If the query and every row with any weight agree on a feature, its slope cannot matter.
+        table[j, j, (sums.x0[j] == 0) & (np.abs(sums.XtWX[j, j]) < NO_WEIGHT**1.3)] = 1e100
+        clarity = np.minimum(clarity, table[j, j] / sums.noise[j] ** 2)
+        pivot_row = table[j, j + 1 :] / table[j, j]
+        table[:, j + 1 :] -= table[:, j, None] * pivot_row
+        table[j, j + 1 :] = pivot_row
+    theta, influence = table[:, d], table[:, d + 1]
+
+    def total(a: Array, b: Array) -> Array:
+        return np.asarray(np.einsum("jm,jm->m", a, b))
+
+    # To first order, errors δ in the sums move the value by influence · (δ(XᵀWy) − δ(XᵀWX) θ).
+    x_noise, y_noise = sums.noise[:-1], sums.noise[-1]
+    error = total(np.abs(influence), x_noise) * (total(np.abs(theta), x_noise) + y_noise)
+    error[~(clarity > 100)] = np.inf  # So near to singular, first order is not enough.
+    return Solution(total(sums.x0, theta), total(sums.x0, influence), error, clarity)

@@ -1,0 +1,72 @@
+"""Locally weighted linear regression (LWLR): a weighted line of its own for each query point."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checking import Array, check_data, check_new_rows, column_names
+from .kernel import kernel_radius
+from .local.routes import predict
+from .local.sample import Sample
+from .results import LinearFit
+from .scaling import standardize
+
+
+def lwlr(X: ArrayLike, y: ArrayLike, k: ArrayLike, *, at: ArrayLike | None = None) -> Array:
+    """At each query point x₀, the value of the line that minimises Σ wᵢ eᵢ², where wᵢ = exp(−‖xᵢ − x₀‖² / 2k²).
+
+    The result is what exact arithmetic would give, to within 1e-8 · sd(y) + 1e-12 · abs(value), however small the
+    weights are. Values or columns that are equal up to rounding count as tied, and among lines that tie this takes
+    the smallest standardized slopes. The line always has an intercept, so a column of ones changes nothing.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, p) or (n,)
+    y : array-like of shape (n,) or (n, 1)
+    k : float, or array-like of shape (p,)
+        The kernel width, in the data's units: one for all features, or one each. `choose_k` finds a good one.
+    at : array-like of shape (m, p) or (m,), optional
+        The query points. By default, the rows of `X`.
+
+    Returns
+    -------
+    ndarray of shape (m,)
+
+    Notes
+    -----
+    The folder ``methods/local`` does the arithmetic. Start at ``solve.py``, which turns weighted sums into a value.
+
+    Examples
+    --------
+    A narrow kernel follows the bend; a wide one gives the least-squares line.
+
+    >>> x, y = [0, 1, 2, 3, 4], [2, 1, 0, 1, 2]
+    >>> lwlr(x, y, 0.1, at=[0.5, 3.5]).round(3)
+    array([1.5, 1.5])
+    >>> lwlr(x, y, 100, at=[0.5, 3.5]).round(3)
+    array([1.2, 1.2])
+    """
+    features, target = check_data(X, y)
+    p = features.shape[1]
+    radius = kernel_radius(k, p)
+    queries = None if at is None else check_new_rows(at, p, column_names(X), "at")
+    return predict(Sample(features, target), radius, queries)
+
+
+def local_line(X: ArrayLike, y: ArrayLike, k: ArrayLike, x0: ArrayLike) -> LinearFit:
+    """The whole line that `lwlr` fits for the one query point `x0`.
+
+    Examples
+    --------
+    >>> local_line([0, 1, 2, 3, 4], [2, 1, 0, 1, 2], 0.1, 0.5).coef.round(3)
+    array([-1.])
+    """
+    features, target = check_data(X, y)
+    p, names = features.shape[1], column_names(X)
+    query = check_new_rows(x0, p, names, "x0")
+    if len(query) != 1:
+        raise ValueError(f"x0 holds {len(query)} query points. Pass one.")
+    steps = standardize(features).scale
+    read_at = np.vstack([query, query + np.diag(steps)])
+    values = predict(Sample(features, target), kernel_radius(k, p), query.repeat(p + 1, axis=0), read_at)
+    coef = (values[1:] - values[0]) / steps
+    return LinearFit(coef, float(values[0] - query[0] @ coef), names)
