@@ -1,0 +1,6 @@
+"""Exercises that name your mistake: ``from course_lib.exercises import check, hint, solution``."""
+
+from .feedback import Feedback
+from .student import check, hint, solution
+
+__all__ = ["Feedback", "check", "hint", "solution"]

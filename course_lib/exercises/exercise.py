@@ -1,0 +1,157 @@
+"""An exercise: its text, its solution, its known mistakes, and the key that they make from a seed."""
+
+import hashlib
+import inspect
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+
+import course_lib
+
+from .records import Key, Kind, KnownMistake, Outcome, Task
+from .running import call, execute
+from .source import as_assignment, shown_source, with_body
+from .values import same
+
+Rng = np.random.Generator
+Level = Literal["warm-up", "core", "stretch"]
+InputMaker = Callable[[Rng, int], tuple[Any, ...]]
+
+
+class Mistake(NamedTuple):
+    """A known mistake: `function` takes the exercise's arguments and gives the mistaken output."""
+
+    id: str
+    message: str
+    function: Callable[..., Any]
+
+
+def make_rng(seed: int | str) -> Rng:
+    """Return a random generator that is the same for the same seed on every machine."""
+    return np.random.default_rng(int.from_bytes(hashlib.sha256(str(seed).encode()).digest()))
+
+
+def run_cell(source: str) -> dict[str, Any]:
+    """Run `source` with `np` and `cl` imported, as they are in a lesson, and return its variables."""
+    namespace = {"__name__": "__main__", "np": np, "cl": course_lib}
+    execute(source, namespace)
+    return namespace
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Exercise:
+    """One exercise of any kind. Make it with the functions in `authoring`; call it to run its solution."""
+
+    id: str
+    kind: Kind
+    solve: Callable[..., Any]
+    title: str
+    topic: str
+    level: Level
+    minutes: int
+    statement: str
+    hints: Sequence[str]
+    why: str
+    lesson: int | None = None
+    section: str = ""
+    inputs: InputMaker = lambda rng, n: ()
+    sizes: Sequence[int] = (0,)
+    tolerance: float = 0.0
+    stub_body: str = ""
+    given: str = ""
+    letters: str = ""
+    ready_made: Sequence[str] = ()
+    allowed: Sequence[str] = ()
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not self.id.isidentifier():
+            raise ValueError(f"The id {self.id!r} must be a Python name, such as best_line.")
+        if self.level not in get_args(Level):
+            raise ValueError(f"{self.id}: level must be one of {get_args(Level)}, not {self.level!r}.")
+        if isinstance(self.hints, str) or not 2 <= len(self.hints) <= 3:
+            raise ValueError(f"{self.id}: hints must be a list of two or three hints.")
+        if isinstance(self.ready_made, str) or isinstance(self.allowed, str):
+            raise ValueError(f"{self.id}: ready_made and allowed must be lists of names.")
+        self.statement, self.why, self.stub_body, self.given = map(
+            _unindented, (self.statement, self.why, self.stub_body, self.given)
+        )
+        self.hints = [_unindented(hint) for hint in self.hints]
+
+    def __repr__(self) -> str:
+        return f"<Exercise {self.id}>"
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return self.solve(*arguments, **options)
+
+    def mistake(self, id: str, message: str, function: Callable[..., Any]) -> None:
+        """Add a known mistake. Use the same id and message again for another form of the same mistake."""
+        self.mistakes.append(Mistake(id, " ".join(message.split()), function))
+
+    @property
+    def parameters(self) -> list[str]:
+        """The names of the solution's arguments."""
+        return list(inspect.signature(self.solve).parameters)
+
+    @property
+    def stub(self) -> str:
+        """The code that the student starts from."""
+        if self.kind in ("write", "bug"):
+            return with_body(self.solve, self.stub_body)
+        return f"{self.id} = ..."
+
+    @property
+    def solution(self) -> str:
+        """Code that can take the place of the stub and pass."""
+        if self.kind == "choice":
+            return f'{self.id} = "{self.solve()}"'
+        return as_assignment(self.solve) if self.kind == "data" else shown_source(self.solve)
+
+    def make_inputs(self, seed: int | str | None = None) -> list[tuple[Any, ...]]:
+        """Return the arguments for each call. With no seed they are the ones that the lesson uses."""
+        if seed is None and self.given:
+            variables = run_cell(self.given)
+            return [tuple(variables[name] for name in self.parameters)]
+        rng = make_rng(self.id if seed is None else seed)
+        inputs = [self.inputs(rng, n) for n in self.sizes]
+        if not all(isinstance(arguments, tuple) and len(arguments) == len(self.parameters) for arguments in inputs):
+            raise ValueError(f"{self.id}: inputs must return a tuple with one item for each of {self.parameters}.")
+        return inputs
+
+    def key(self, seed: int | str | None = None) -> Key:
+        """Return the inputs for `seed`, with the right and the mistaken outputs."""
+        parameters, inputs = self.parameters, self.make_inputs(seed)
+
+        def outcomes(function: Callable[..., Any]) -> list[Outcome]:
+            # Not the line that failed, which is the author's code: a key may be given to students.
+            calls = [call(function, parameters, arguments) for arguments in inputs]
+            return [Outcome(result.value, result.error, result.error_text) for result in calls]
+
+        right = outcomes(self.solve)
+        if failure := next((outcome for outcome in right if outcome.error), None):
+            raise ValueError(f"The solution of {self.id} fails with seed {seed}: {failure.error}: {failure.error_text}")
+        mistakes = [KnownMistake(id, message, outcomes(function)) for id, message, function in self.mistakes]
+        if self.kind == "bug":
+            listing = outcomes(run_cell(self.stub)[self.id])
+            if not any(self._alike(listing, mistake.outcomes) for mistake in mistakes):
+                message = "You have changed the code, but it gives the same results as before: the bug is still there."
+                mistakes.append(KnownMistake("bug_remains", message, listing))
+
+        allowed = {*self.allowed, *re.findall(r"\bcl\.(\w+)", self.solution + self.stub)}
+        task = Task(
+            self.id, self.kind, self.stub, parameters, inputs, list(self.ready_made), sorted(allowed), self.letters
+        )
+        praise = {"choice": self.why, "data": "That is the value."}.get(self.kind, "It is right on every test input.")
+        return Key(task, [outcome.value for outcome in right], mistakes, float(self.tolerance), praise)
+
+    def _alike(self, first: list[Outcome], second: list[Outcome]) -> bool:
+        pairs = zip(first, second, strict=True)
+        return all(a.error_text == b.error_text and same(a.value, b.value, self.tolerance) for a, b in pairs)
+
+
+def _unindented(text: str) -> str:
+    return textwrap.dedent(text).strip()

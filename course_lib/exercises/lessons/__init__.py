@@ -1,0 +1,1 @@
+"""The course's exercises, one file a lesson. These files hold the solutions."""

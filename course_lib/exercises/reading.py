@@ -1,0 +1,101 @@
+"""What can be learned from a student's function without running it."""
+
+import ast
+import dis
+import inspect
+import linecache
+from collections.abc import Iterator
+from numbers import Number
+from types import CodeType
+from typing import Any
+
+
+def is_stub(function: Any, name: str, stub: str) -> bool:
+    """Say whether `function` is still the stub. Comments, layout and the docstring may differ."""
+    if not inspect.isfunction(function):
+        return False
+    module = compile(stub, "<stub>", "exec")
+    original = next(code for code in module.co_consts if inspect.iscode(code) and code.co_name == name)
+    return _steps(function.__code__) == _steps(original)
+
+
+def has_blank(function: Any) -> bool:
+    """Say whether a ``...`` is left where a value should be. One in an index, as in ``X[..., 0]``, is no blank."""
+    definition = _syntax_tree(function.__code__) if inspect.isfunction(function) else None
+    if definition is None:
+        return False
+    nodes = list(ast.walk(definition))
+    harmless = [part for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)]
+    harmless += [node.value for node in nodes if isinstance(node, ast.Expr)]
+    return any(isinstance(node, ast.Constant) and node.value is ... and node not in harmless for node in nodes)
+
+
+def outside_names(function: Any) -> list[str]:
+    """List the notebook's data that `function` reads. A number named in capitals is taken for a constant."""
+    if not inspect.isfunction(function):
+        return []
+    names = {step.argval for step in _all_instructions(function.__code__) if step.opname == "LOAD_GLOBAL"}
+    return [name for name in sorted(names) if _is_data(name, function.__globals__.get(name))]
+
+
+def only_compares(code: CodeType, line: int) -> bool:
+    """Say whether what is computed on `line` only reaches a ``print`` or an assertion, and so not the result."""
+    definition = _syntax_tree(code)
+    if definition is None:
+        return False
+    nodes = list(ast.walk(definition))
+    checks = [node for node in nodes if isinstance(node, ast.stmt) and _is_check(node)]
+    if any(_covers(check, line) for check in checks):
+        return True
+    inside_checks = {part for check in checks for part in ast.walk(check)}
+    names = [node for node in nodes if isinstance(node, ast.Name) and node not in inside_checks]
+    read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+    targets = [target for n in nodes if isinstance(n, ast.Assign) and _covers(n, line) for target in n.targets]
+    returns_here = any(isinstance(node, ast.Return) and _covers(node, line) for node in nodes)
+    unread = [isinstance(target, ast.Name) and target.id not in read for target in targets]
+    return bool(unread) and all(unread) and not returns_here
+
+
+def _is_check(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
+        return ast.unparse(statement.value.func).rpartition(".")[2].startswith(("print", "assert"))
+    return isinstance(statement, ast.Assert)
+
+
+def _covers(statement: ast.stmt, line: int) -> bool:
+    return statement.lineno <= line <= (statement.end_lineno or 0)
+
+
+def _is_data(name: str, value: Any) -> bool:
+    if isinstance(value, Number):
+        return len(name) == 1 or not name.isupper()
+    return isinstance(value, list) or hasattr(type(value), "__array__")
+
+
+def _syntax_tree(code: CodeType) -> ast.FunctionDef | None:
+    try:
+        cell = ast.parse("".join(linecache.getlines(code.co_filename)))
+    except SyntaxError:  # IPython's own syntax, such as %time
+        return None
+    definitions = [node for node in ast.walk(cell) if isinstance(node, ast.FunctionDef) and node.name == code.co_name]
+    return next((node for node in definitions if (node.end_lineno or 0) >= code.co_firstlineno), None)
+
+
+def _all_instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    for step in dis.get_instructions(code):
+        yield step
+        if inspect.iscode(step.argval):
+            yield from _all_instructions(step.argval)
+
+
+def _steps(code: CodeType) -> list[tuple[str, str]]:
+    """Return the bytecode without what depends on layout, or on whether `np` was imported in the same cell."""
+    jumps = {*dis.hasjrel, *dis.hasjabs}
+    return [
+        (
+            step.opname.replace("LOAD_METHOD", "LOAD_ATTR"),
+            "" if step.opcode in jumps or inspect.iscode(step.argval) else repr(step.argval),
+        )
+        for step in _all_instructions(code)
+        if step.opname not in ("NOP", "PUSH_NULL", "EXTENDED_ARG")
+    ]

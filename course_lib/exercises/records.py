@@ -1,0 +1,180 @@
+"""What passes between the three stages of a check, and its JSON form.
+
+An exercise makes a `Key`; running an answer on the key's `Task` makes an `Attempt`; the judge reads both.
+"""
+
+import json
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, Self, get_args, get_origin
+
+import numpy as np
+
+from .values import MAX_ITEMS, Foreign, plain
+
+Kind = Literal["write", "bug", "data", "choice"]
+
+FORMAT_VERSION = 1
+
+
+class Record:
+    """A dataclass that can be frozen to JSON."""
+
+    def to_json(self) -> str:
+        """Return the record as JSON text."""
+        return json.dumps({"version": FORMAT_VERSION, "record": _encoded(self)}, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Read what `to_json` wrote. The text need not be trusted: anything malformed raises ValueError."""
+        try:
+            document = json.loads(text)
+            if document["version"] > FORMAT_VERSION:
+                raise ValueError("it was made by a newer release of the course, so upgrade regression-course")
+            record = _decoded(document["record"])
+            if not isinstance(record, cls):
+                raise TypeError("it holds something else")
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
+            raise ValueError(f"Cannot read this {cls.__name__.lower()}: {error}") from error
+        return record
+
+
+@dataclass(frozen=True)
+class Task(Record):
+    """All that is needed to run an answer. It holds no expected output."""
+
+    id: str
+    kind: Kind
+    stub: str
+    parameters: list[str]
+    inputs: list[tuple[Any, ...]]
+    ready_made: list[str]
+    allowed: list[str]
+    letters: str
+
+    @property
+    def wants_function(self) -> bool:
+        """Whether the answer is a function, not a value."""
+        return self.kind in ("write", "bug")
+
+
+@dataclass(frozen=True)
+class Outcome(Record):
+    """What one call did: the plain `value` that it returned, or the type of the `error` that it raised."""
+
+    value: Any = None
+    error: str = ""
+    error_text: str = ""
+    line: str = ""
+    printed: str = ""
+    changed: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Attempt(Record):
+    """What an answer did on each input of a task, and what was noticed about its code."""
+
+    outcomes: list[Outcome] = field(default_factory=list)
+    untouched: bool = False
+    not_a_function: bool = False
+    wrong_signature: bool = False
+    has_blank: bool = False
+    ready_made: str = ""
+    outside_names: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class KnownMistake(Record):
+    """A mistake as the judge knows it: by its outcomes."""
+
+    id: str
+    message: str
+    outcomes: list[Outcome]
+
+
+@dataclass(frozen=True)
+class Key(Record):
+    """A task with the right output and the mistaken outcomes for each of its inputs."""
+
+    task: Task
+    expected: list[Any]
+    mistakes: list[KnownMistake]
+    tolerance: float
+    praise: str
+
+
+_RECORDS: dict[str, type] = {kind.__name__: kind for kind in (Task, Outcome, Attempt, KnownMistake, Key, Foreign)}
+
+
+def is_table(value: Any) -> bool:
+    """Recognise a DataFrame without importing pandas."""
+    return type(value).__name__ == "DataFrame"
+
+
+def _encoded(value: Any) -> Any:
+    """Return `value` in JSON's types. Each dict in the result has one key, which says what it stands for."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if value is ...:
+        return {"blank": None}
+    if isinstance(value, list):
+        return [_encoded(item) for item in value]
+    if isinstance(value, tuple):
+        return {"tuple": _encoded(list(value))}
+    if isinstance(value, dict):
+        return {"dict": _encoded(list(value.items()))}
+    if isinstance(value, np.ndarray):
+        tag = "matrix" if isinstance(value, np.matrix) else "array"
+        return {tag: [value.dtype.kind, value.shape, np.asarray(value).ravel().tolist()]}
+    if is_table(value):
+        return {"table": _encoded(value.to_dict("list"))}
+    if type(value) in _RECORDS.values():
+        return {type(value).__name__: {name: _encoded(item) for name, item in vars(value).items()}}
+    raise TypeError(f"An exercise's inputs must be arrays, numbers, text, lists or tables, not {type(value).__name__}.")
+
+
+def _decoded(data: Any) -> Any:
+    if isinstance(data, list):
+        return [_decoded(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    [(tag, content)] = data.items()
+    match tag:
+        case "blank":
+            return ...
+        case "tuple":
+            return tuple(_decoded(content))
+        case "dict":
+            return dict(_decoded(content))
+        case "array" | "matrix":
+            kind, shape, items = content
+            if max(shape, default=0) > MAX_ITEMS:
+                raise ValueError("an array is too large")
+            dtype = {"b": bool, "i": np.int64, "u": np.uint64, "f": float, "U": object, "O": object}[kind]
+            array = np.array(items, dtype=dtype).reshape(shape)
+            return array.view(np.matrix) if tag == "matrix" else array
+        case "table":
+            import pandas as pd
+
+            return pd.DataFrame(_decoded(content))
+    return _checked_record(_RECORDS[tag], {name: _decoded(item) for name, item in content.items()})
+
+
+def _checked_record(kind: type, contents: dict[str, Any]) -> Any:
+    if kind is Outcome:
+        contents["value"] = plain(contents.get("value"))
+    record = kind(**contents)
+    for entry in fields(record):
+        if not _has_type(getattr(record, entry.name), entry.type):
+            raise TypeError(f"{entry.name} has the wrong type")
+    return record
+
+
+def _has_type(value: Any, annotation: Any) -> bool:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Literal:
+        return value in arguments
+    if origin is list:
+        return isinstance(value, list) and all(_has_type(item, arguments[0]) for item in value)
+    return annotation is Any or isinstance(value, origin or annotation)

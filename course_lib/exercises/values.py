@@ -1,0 +1,159 @@
+"""Answers as plain data: reducing them to a few types, comparing them and putting them into words.
+
+A plain value is an array of real numbers (0-d for one number), a string, None, Ellipsis, a `Foreign`,
+or a tuple or dict of plain values.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+MAX_ITEMS = 100_000
+MAX_DEPTH = 8
+MAX_TEXT = 500
+SHOWN_ITEMS = 12
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """Stands in for an object that cannot be an answer, such as a function or a fitted model."""
+
+    type_name: str
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """Return a copy of `value` as plain data, so that lists, arrays and pandas objects compare alike."""
+    if value is None or value is ... or isinstance(value, Foreign):
+        return value
+    if isinstance(value, str):
+        return str(value)[:MAX_TEXT]
+    if depth < MAX_DEPTH:
+        if isinstance(value, Mapping):
+            return {str(name): plain(item, depth + 1) for name, item in value.items()}
+        if isinstance(value, list | tuple | range | set | frozenset) and len(value) <= MAX_ITEMS:
+            items = sorted(value) if isinstance(value, set | frozenset) else value
+            parts = tuple(plain(item, depth + 1) for item in items)
+            return parts if isinstance(value, tuple) else stacked(parts)
+        if isinstance(value, Real) or (hasattr(value, "__array__") and not isinstance(value, type)):
+            array = np.asarray(value)
+            if array.size > MAX_ITEMS:
+                return Foreign("very large array")
+            if array.dtype.kind in "biuf":
+                return value.copy() if isinstance(value, np.matrix) else array.copy()
+            if array.dtype.kind in "OUT" and array.ndim:
+                return plain(array.tolist(), depth + 1)
+            if isinstance(value, Real):
+                return np.array(float(value))
+    return Foreign(type(value).__name__)
+
+
+def stacked(value: Any) -> Any:
+    """Return a tuple of arrays of one shape as one array, and anything else as it is."""
+    if not isinstance(value, tuple):
+        return value
+    parts = [stacked(part) for part in value]
+    if all(isinstance(part, np.ndarray) and part.shape == parts[0].shape for part in parts):
+        return np.array(parts)
+    return value
+
+
+def conformed(got: Any, expected: Any) -> Any:
+    """Return `got` laid out like `expected`, where the difference is only one of spelling."""
+    if isinstance(expected, tuple):
+        if isinstance(got, np.ndarray) and got.ndim and len(got) == len(expected):
+            got = tuple(np.asarray(part) for part in got)
+        if isinstance(got, tuple) and len(got) == len(expected):
+            return tuple(map(conformed, got, expected))
+    elif isinstance(expected, dict) and isinstance(got, dict) and got.keys() == expected.keys():
+        return {name: conformed(got[name], expected[name]) for name in expected}
+    elif isinstance(expected, np.ndarray) and isinstance(array := stacked(got), np.ndarray):
+        # An np.matrix cannot be flat, so its rows and columns stand for flat arrays.
+        flat_matrix = isinstance(array, np.matrix) and 1 in array.shape and expected.ndim == 1
+        if array.size == expected.size and (flat_matrix or expected.ndim == 0):
+            return np.asarray(array).reshape(expected.shape)
+        return np.asarray(array)
+    return got
+
+
+def same(got: Any, expected: Any, tolerance: float) -> bool:
+    """Say whether two plain values agree. Whole numbers must agree exactly, and text up to case and outer spaces."""
+    got = conformed(got, expected)
+    if type(got) is not type(expected) and not isinstance(expected, np.matrix):
+        return False
+    if isinstance(expected, np.ndarray):
+        if not isinstance(got, np.ndarray) or got.shape != expected.shape:
+            return False
+        rtol = tolerance if expected.dtype.kind == "f" else 0.0
+        target = np.asarray(expected, dtype=float)
+        # An entry that should be 0 is judged against the size of its neighbours.
+        atol = 1e-10 + 0.01 * rtol * np.abs(target[np.isfinite(target)]).max(initial=0.0)
+        return bool(np.allclose(got.astype(float), target, rtol=rtol, atol=atol, equal_nan=True))
+    if isinstance(expected, tuple):
+        return len(got) == len(expected) and all(same(a, b, tolerance) for a, b in zip(got, expected, strict=True))
+    if isinstance(expected, dict):
+        return got.keys() == expected.keys() and all(same(got[name], expected[name], tolerance) for name in got)
+    if isinstance(expected, str):
+        return bool(got.strip().casefold() == expected.strip().casefold())
+    return bool(got == expected)
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """Yield everything in a plain value that is not a tuple or a dict."""
+    if isinstance(value, tuple | dict):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from leaves(part)
+    else:
+        yield value
+
+
+def flattened(value: Any) -> Array:
+    """Return all the numbers in a plain value as one flat array."""
+    arrays = [np.asarray(leaf, dtype=float).ravel() for leaf in leaves(value) if isinstance(leaf, np.ndarray)]
+    return np.concatenate([np.empty(0), *arrays])
+
+
+def mapped(change: Callable[[Array], Any], value: Any) -> Any:
+    """Return a plain value with `change` applied to each of its arrays, as floats."""
+    if isinstance(value, tuple):
+        return tuple(mapped(change, part) for part in value)
+    if isinstance(value, dict):
+        return {name: mapped(change, part) for name, part in value.items()}
+    return np.asarray(change(np.asarray(value, dtype=float))) if isinstance(value, np.ndarray) else value
+
+
+def form_of(value: Any) -> str:
+    """Describe a plain value without its contents, as in "an array of shape (3, 1)"."""
+    if isinstance(value, np.ndarray):
+        return f"an array of shape {value.shape}" if value.ndim else "a single number"
+    if isinstance(value, tuple):
+        return f"{len(value)} value{'s' * (len(value) != 1)} ({', '.join(map(form_of, value[:SHOWN_ITEMS]))})"
+    if isinstance(value, dict):
+        return f"a dict of {len(value)} items"
+    if isinstance(value, str):
+        return "text"
+    return "`None`" if value is None else "another kind of object"
+
+
+def written(value: Any) -> str:
+    """Write a plain value as a student would type it, the same way under every version of NumPy."""
+    if isinstance(value, np.ndarray):
+        array = np.asarray(value)
+        if array.ndim == 0:
+            number = array.item()
+            return f"{round(number, 12) + 0.0:.6g}" if isinstance(number, float) else str(number)
+        rows = [written(np.asarray(row)).replace("\n", "\n ") for row in array[:SHOWN_ITEMS]]
+        rows += [f"... {len(array) - SHOWN_ITEMS} more"] * (len(array) > SHOWN_ITEMS)
+        return "[" + (", " if array.ndim == 1 else ",\n ").join(rows) + "]"
+    if isinstance(value, tuple):
+        return f"({', '.join([*map(written, value[:SHOWN_ITEMS]), *['...'] * (len(value) > SHOWN_ITEMS)])})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{name!r}: {written(part)}" for name, part in list(value.items())[:SHOWN_ITEMS]) + "}"
+    if isinstance(value, Foreign):
+        return f"<{value.type_name}>"
+    return "..." if value is ... else repr(value)

@@ -1,0 +1,102 @@
+"""Fill the lessons' exercise cells from their definitions, run the lessons and store clean outputs.
+
+With no argument every lesson is refreshed. A jupytext draft (.py or .md) is written to notebooks/ under its own name.
+"""
+
+import argparse
+import hashlib
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+import jupytext
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from course_lib.exercises.catalogue import find
+from course_lib.exercises.cells import code_cell, statement_cell
+
+NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+SECONDS_A_CELL = 180
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+EDITOR_NOISE = ("execution", "collapsed", "scrolled", "lines_to_next_cell", "lines_to_end_of_cell_marker", "trusted")
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def fill_exercises(notebook: NotebookNode) -> None:
+    """Replace each cell marked ``{"exercise": ID}``, or each pair of them, with the statement and the stub."""
+    cells: list[NotebookNode] = []
+    for cell in notebook.cells:
+        id = cell.metadata.get("exercise")
+        if id is None:
+            cells.append(cell)
+        elif not cells or cells[-1].metadata.get("exercise") != id:
+            exercise = find(id)
+            statement = {"cell_type": "markdown", "source": statement_cell(exercise)}
+            stub = {"cell_type": "code", "source": code_cell(exercise), "outputs": [], "execution_count": None}
+            cells += [NotebookNode(part, metadata=NotebookNode(exercise=id)) for part in (statement, stub)]
+    notebook.cells = cells
+
+
+def name_cells(notebook: NotebookNode) -> None:
+    """Give each cell an id made from its text, so that a cell that has not changed makes no diff."""
+    seen: Counter[str] = Counter()
+    for cell in notebook.cells:
+        seen[cell.source] += 1
+        cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:8]
+
+
+def clean(notebook: NotebookNode) -> None:
+    """Remove what differs from run to run or from machine to machine."""
+    notebook.metadata = NotebookNode(METADATA)
+    for cell in notebook.cells:
+        for name in EDITOR_NOISE:
+            cell.metadata.pop(name, None)
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET_VIEW, None)  # it points to a kernel that is gone
+
+
+def refresh(source: Path, folder: Path = NOTEBOOKS) -> Path:
+    """Refresh one lesson and return where it is stored. If a cell fails, nothing is written."""
+    target = source if source.suffix == ".ipynb" else folder / f"{source.stem}.ipynb"
+    notebook = jupytext.read(source)
+    notebook.nbformat_minor = 5
+    fill_exercises(notebook)
+    name_cells(notebook)
+    target.parent.mkdir(exist_ok=True)
+    NotebookClient(
+        notebook,
+        kernel_name="python3",
+        timeout=SECONDS_A_CELL,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": target.parent}},
+    ).execute(env=os.environ | {"TQDM_DISABLE": "1"})  # a progress bar must not be stored
+    clean(notebook)
+    target.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")  # type: ignore[no-untyped-call]
+    return target
+
+
+def main() -> int:
+    """Refresh the lessons named on the command line, going on past any that fail."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*", type=Path, metavar="NOTEBOOK_OR_DRAFT")
+    status = 0
+    for source in parser.parse_args().lessons or sorted(NOTEBOOKS.glob("*.ipynb")):
+        try:
+            print(f"Refreshed {refresh(source)}")
+        except (CellExecutionError, CellTimeoutError, DeadKernelError, ValueError, OSError) as error:
+            print(f"{source} was not refreshed: {error}", file=sys.stderr)
+            status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
