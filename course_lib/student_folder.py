@@ -1,0 +1,141 @@
+"""A student's own copy of the lessons: handing them out and updating them without losing any work.
+
+A lesson counts as untouched if its cells say what they said in some version that we handed out. A record in the
+folder holds the fingerprints of those versions. Without it every old lesson merely counts as changed, and is kept.
+"""
+
+import hashlib
+import itertools
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import lesson_files
+from .files import write_whole
+
+RECORD_NAME = ".course-record.json"
+RECORD_FORMAT = 1
+_DAMAGED = "damaged"  # The fingerprint of a file that is no notebook.
+
+
+def default_folder() -> Path:
+    """``my-course``, unless we are in a student's folder already."""
+    return Path() if Path(RECORD_NAME).exists() else Path("my-course")
+
+
+def copy_lessons(folder: Path) -> Iterator[str]:
+    """Bring the lessons in `folder` up to date, yielding a line for each thing that the student should know."""
+    lessons = _lessons_for(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    record = _read_record(folder)
+    for lesson in lessons:
+        yield from _update(folder / lesson.name, _without_outputs(lesson), record)
+        _write_record(folder, record)
+    yield f"Your {len(lessons)} lessons are in {folder.resolve()}"
+
+
+def restore_lesson(folder: Path, wanted: str) -> Iterator[str]:
+    """Put a fresh copy of one lesson, given by its number or its name, in `folder`. The old one becomes a backup."""
+    lessons = _lessons_for(folder)
+    name = wanted.zfill(2) if wanted.isdigit() else wanted
+    lesson = next((path for path in lessons if name in (path.name[:2], path.stem, path.name)), None)
+    if lesson is None:
+        raise ValueError(f"There is no lesson {wanted!r}. Give a number from 0 to {int(lessons[-1].name[:2])}.")
+    if not any((folder / path.name).exists() for path in lessons):
+        raise ValueError(f"There are no lessons in {folder.resolve()}. Name your folder: course restore {wanted} DIR")
+    record = _read_record(folder)
+    path, fresh = folder / lesson.name, _without_outputs(lesson)
+    if path.exists():
+        yield f"Your version is kept as {_back_up(path)}"
+    write_whole(path, fresh)
+    record.setdefault(path.name, []).append(_fingerprint(fresh))
+    _write_record(folder, record)
+    yield f"Restored {path}"
+
+
+def _lessons_for(folder: Path) -> list[Path]:
+    """The course's lessons, once we know that `folder` is a fit place for copies of them."""
+    source, lessons = lesson_files.LESSON_FOLDER, lesson_files.lesson_paths()
+    if not lessons:
+        raise ValueError(f"The course's lessons are missing from {source}. Install the course again.")
+    if any(place.exists() and place.samefile(source) for place in (folder, *folder.resolve().parents)):
+        raise ValueError(f"{source} holds the course's originals, which an upgrade replaces. Choose another folder.")
+    if folder.is_file():
+        raise ValueError(f"{folder} is a file. Give the name of a folder for your lessons.")
+    return lessons
+
+
+def _update(path: Path, fresh: bytes, record: dict[str, list[str]]) -> Iterator[str]:
+    """Put `fresh` at `path` or, if the student's work is there, beside it."""
+    latest = _fingerprint(fresh)
+    versions = record.setdefault(path.name, [])
+    is_news = versions[-1:] != [latest]
+    if is_news:
+        versions.append(latest)
+
+    beside = (path.with_suffix(".new.ipynb" if i == 1 else f".new-{i}.ipynb") for i in itertools.count(1))
+    target = next(
+        place
+        for place in itertools.chain([path], beside)
+        if not place.exists() or _fingerprint(place.read_bytes()) in versions
+    )
+    if not target.exists():
+        if target == path or is_news:  # A new version is offered once, so the student may delete it.
+            write_whole(target, fresh)
+    elif _fingerprint(target.read_bytes()) != latest:
+        _back_up(target)  # Its outputs and settings are no edits, but they may still be wanted.
+        write_whole(target, fresh)
+        yield f"Updated {target.name}"
+
+    if target != path and target.exists():
+        yield f"Kept your {path.name}. The new version is {target}"
+    if _fingerprint(path.read_bytes()) == _DAMAGED:
+        yield f'{path.name} is damaged. For a fresh copy, run: course restore {path.name[:2]} "{path.parent}"'
+
+
+def _fingerprint(notebook: bytes) -> str:
+    """A hash of what the cells say. Running a notebook, which may add a blank cell, and saving it don't change it.
+
+    Records store these, so computing them differently needs a new RECORD_FORMAT.
+    """
+    try:
+        cells = [
+            (cell["cell_type"], source, cell["metadata"].get("tags", []), cell.get("attachments", {}))
+            for cell in json.loads(notebook)["cells"]
+            if (source := "".join(cell["source"]))
+        ]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return _DAMAGED
+    return hashlib.sha256(json.dumps(cells, sort_keys=True).encode()).hexdigest()
+
+
+def _without_outputs(lesson: Path) -> bytes:
+    notebook = json.loads(lesson.read_bytes())
+    notebook["metadata"].pop("widgets", None)
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def _read_record(folder: Path) -> dict[str, list[str]]:
+    """For each lesson, the fingerprints of the versions handed out, the latest last."""
+    try:
+        stored = json.loads((folder / RECORD_NAME).read_bytes())
+        if stored["format"] <= RECORD_FORMAT:
+            return {name: list(versions) for name, versions in stored["lessons"].items()}
+    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        return {}
+    raise ValueError(f"A newer release of the course made {folder}. Upgrade the course, or choose another folder.")
+
+
+def _write_record(folder: Path, record: dict[str, list[str]]) -> None:
+    write_whole(folder / RECORD_NAME, json.dumps({"format": RECORD_FORMAT, "lessons": record}, indent=1).encode())
+
+
+def _back_up(path: Path) -> Path:
+    names = (path.parent / "backups" / f"{path.stem}.{i}.ipynb" for i in itertools.count(1))
+    backup = next(name for name in names if not name.exists())
+    backup.parent.mkdir(exist_ok=True)
+    write_whole(backup, path.read_bytes())
+    return backup
