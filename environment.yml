@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.13
+  - defusedxml>=0.7.1
   - ipykernel>=6.29
   - ipython>=8.24
   - jupyterlab>=4.2

@@ -1,0 +1,22 @@
+"""The checkout that the tests are in, and throwaway copies of it to break."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def copy_test_settings(folder):
+    for name in ("pyproject.toml", "conftest.py"):
+        shutil.copy(ROOT / name, folder)
+
+
+def run_python(folder, *arguments, **variables):
+    """Run Python in `folder`, where any course_lib comes before the installed one."""
+    environment = os.environ | {"PYTHONPATH": str(folder), "PYTHONUTF8": "1"} | variables
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)], cwd=folder, env=environment, capture_output=True, encoding="utf-8"
+    )
