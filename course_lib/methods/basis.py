@@ -1,0 +1,94 @@
+"""Least squares on a changing set of features, for the methods that add and drop them one at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import qr_delete
+from scipy.linalg.blas import dnrm2
+from scipy.linalg.lapack import dpocon, dpotrf, dtrtri, dtrtrs
+
+from .checking import ROUNDING, Array
+from .decomposition import GRAM_CONDITION_LIMIT, rounding_noise
+from .scaling import Problem
+
+# Results of a long calculation whose relative difference is this small count as equal.
+TIE = 1e-12
+
+
+@dataclass(frozen=True)
+class Compact:
+    """A standardized problem in at most p rows. ZᵀZ and Zᵀy are unchanged, so every fit has the same slopes."""
+
+    Z: Array
+    y: Array
+    noise: Array  # for each column, the length that rounding alone could account for
+    y_noise: float
+
+
+def compact(problem: Problem) -> Compact:
+    """Replace Z = QR and y by R and Qᵀy."""
+    Z, y, (n, p) = problem.Z, problem.y, problem.Z.shape
+    noise = np.sqrt(n) * (rounding_noise(problem.scaler) / 2 + ROUNDING * np.sqrt(max(n, p)))
+    y_noise = TIE * dnrm2(y) + ROUNDING * abs(problem.y_mean)
+    if n <= p:
+        return Compact(Z, y, noise, y_noise)
+    gram, constant = Z.T @ Z, problem.scaler.constant
+    gram[constant, constant] = n  # Stand-ins, so that a column of ones does not force the slow route.
+    R, failed = dpotrf(gram)
+    if not failed and dpocon(R, np.abs(gram).sum(axis=0).max())[0] * GRAM_CONDITION_LIMIT > 1:
+        return Compact(R * ~constant, dtrtrs(R, y @ Z, trans=1)[0], noise, y_noise)
+    R = np.linalg.qr(np.column_stack([Z, y]), mode="r")
+    return Compact(R[:p, :p], R[:p, p], noise, y_noise)
+
+
+class Basis:
+    """Some independent features, with the factors Z[:, features] = QR kept up to date."""
+
+    def __init__(self, data: Compact) -> None:
+        self.data = data
+        self.features = np.empty(0, dtype=np.intp)
+        rows = len(data.y)
+        self._Q, self._R = np.zeros((rows, rows), order="F"), np.zeros((rows, rows), order="F")
+        self.Q = self._Q[:, :0]
+
+    def solve(self, values: Array, *, transposed: bool = False) -> Array:
+        """R⁻¹ values, or R⁻ᵀ values."""
+        return dtrtrs(self._R[:, : len(values)], values, trans=int(transposed))[0] if len(values) else values
+
+    def inverse(self) -> Array:
+        """R⁻¹. Its row j has length 1 / (the distance of feature j from the span of the others)."""
+        k = len(self.features)
+        return dtrtri(self._R[:k, :k])[0]
+
+    def split(self, values: Array) -> tuple[Array, Array]:
+        """Qᵀ values, and the part of `values` that the features leave unexplained."""
+        inside = self.Q.T @ values
+        outside = values - self.Q @ inside
+        missed = self.Q.T @ outside  # The second pass removes the rounding of the first.
+        return inside + missed, outside - self.Q @ missed
+
+    def slopes(self, coordinates: Array | None = None) -> Array:
+        """The slopes, with shape (p,), whose fitted values are `Q @ coordinates`. By default, least squares."""
+        slopes = np.zeros(self.data.Z.shape[1])
+        slopes[self.features] = self.solve(self.data.y @ self.Q if coordinates is None else coordinates)
+        return slopes
+
+    def add(self, j: int, *, if_useful: bool = False) -> bool:
+        """Add feature j, unless it is a combination of the others or, with `if_useful`, would not lower RSS."""
+        k, noise = len(self.features), self.data.noise
+        inside, outside = self.split(self.data.Z[:, j])
+        length = dnrm2(outside)
+        if length <= noise[j] + np.abs(self.solve(inside)) @ noise[self.features]:
+            return False
+        if if_useful and abs(outside @ self.data.y) <= length * self.data.y_noise:
+            return False
+        self._Q[:, k], self._R[:k, k], self._R[k, k] = outside / length, inside, length
+        self.features, self.Q = np.concatenate([self.features, [j]]), self._Q[:, : k + 1]
+        return True
+
+    def remove(self, j: int) -> None:
+        """Drop feature j."""
+        k, kept = len(self.features) - 1, self.features != j
+        Q, R = qr_delete(self.Q, self._R[: k + 1, : k + 1], int(kept.argmin()), which="col", check_finite=False)
+        self._Q[:, :k], self._R[:k, :k] = Q[:, :k], R[:k]
+        self.features, self.Q = self.features[kept], self._Q[:, :k]

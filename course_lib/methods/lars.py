@@ -1,0 +1,82 @@
+"""Least angle regression (LARS), which also traces the lasso's whole path."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..progress import track
+from .basis import Compact, compact
+from .checking import Array
+from .lars_steps import ActiveSet, Segment
+from .results import CoefPath
+from .scaling import Problem, prepare
+
+
+def lars_path(X: ArrayLike, y: ArrayLike, *, lasso: bool = False, standardize: bool = True) -> CoefPath:
+    """Lower λ to 0, moving the slopes so that every active feature has |zⱼ · e| = λ and no other has more.
+
+    Here zⱼ is a standardized feature and e the residuals. The slopes move in straight lines, which bend at a knot
+    whenever a feature catches up and joins. Features that tie join together, and duplicates share a slope equally.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, p) or (n,)
+    y : array-like of shape (n,) or (n, 1)
+    lasso : bool, default False
+        True also drops a feature when its slope reaches 0. Every point of the path then solves the lasso at its λ.
+    standardize : bool, default True
+        False only centres the features.
+
+    Returns
+    -------
+    CoefPath
+        The knots, in the data's own units, from no slopes at all to a least squares fit at λ = 0. Where many such fits
+        tie (collinear columns, or more features than rows), the path may end at a sparser one than `ols` picks.
+
+    Examples
+    --------
+    >>> path = lars_path([[1, 1], [1, -1], [-1, 1], [-1, -1]], [3, 1, -1, -3])
+    >>> path.lams
+    array([8., 4., 0.])
+    >>> path.coefs
+    array([[0., 0.],
+           [1., 0.],
+           [2., 1.]])
+    """
+    problem = prepare(X, y)
+    path = list(segments(compact(problem), penalty_weights(problem, standardize), lasso=lasso))
+    if lasso:
+        slopes = np.array([segment.lasso_slopes(segment.low) for segment in path])
+    else:
+        slopes = np.cumsum([segment.shared_move() for segment in path], axis=0)
+    return problem.path(np.array([segment.low for segment in path]), slopes)
+
+
+def penalty_weights(problem: Problem, standardize: bool) -> Array:
+    """Penalising a slope in the data's units is the same as penalising its standardized slope by λ / sd."""
+    return np.ones_like(problem.unit) if standardize else 1 / problem.unit
+
+
+def segments(data: Compact, weights: Array, *, lasso: bool) -> Iterator[Segment]:
+    """The straight pieces of the path, from λ = ∞ down to 0."""
+    active = ActiveSet(data, weights, lasso=lasso)
+    lam, slopes = np.inf, np.zeros(len(weights))
+    for _ in track(iter(int, 1), "Following the path"):
+        # With this active set, the slopes are u − λv and the products zⱼ · e are a + λb.
+        u, v, a, b = active.lines()
+        knots = _ratio(np.abs(a), weights - np.sign(a) * b, where=a != 0)  # |a + λb| reaches λ: a feature joins.
+        if lasso:
+            knots += _ratio(np.abs(u), np.sign(u) * v, where=u * active.signs < 0)  # u − λv reaches 0: it leaves.
+        ties = active.ties()
+        next_lam, next_slopes = active.step(knots, lam)
+        if next_lam < lam:  # Several features may change at one knot.
+            yield Segment(lam, next_lam, slopes, next_slopes, ties)
+            lam, slopes = next_lam, next_slopes
+        if lam == 0:
+            return
+
+
+def _ratio(gap: Array, speed: Array, where: Array) -> Array:
+    """The λ at which each gap closes: 0 for never, and ∞ if rounding has closed it already."""
+    return np.divide(gap, speed, out=np.where(where, np.inf, 0), where=where & (speed > 0))

@@ -1,0 +1,99 @@
+"""The bookkeeping of LARS: which features are active, and what to do when rounding or a tie blurs a knot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg.blas import dnrm2
+
+from .basis import TIE, Basis, Compact
+from .checking import ROUNDING, Array
+from .lars_ties import Ties, find_ties
+
+
+@dataclass(frozen=True)
+class Segment:
+    """As λ falls from `high` to `low`, the slopes move in a straight line from `start` to `end`."""
+
+    high: float
+    low: float
+    start: Array
+    end: Array
+    ties: Ties | None
+
+    def lasso_slopes(self, lam: float) -> Array:
+        """The smallest slopes that solve the lasso at a λ in this segment."""
+        if lam <= self.low * (1 + TIE):  # At a knot, up to rounding, zeros stay exact.
+            slopes = self.end
+        elif lam >= self.high * (1 - TIE):
+            slopes = self.start
+        else:
+            slopes = self.end + (lam - self.low) / (self.high - self.low) * (self.start - self.end)
+        return self.ties.smallest_with_signs(slopes) if self.ties else slopes
+
+    def shared_move(self) -> Array:
+        """The smallest change of slopes that takes the fitted values from one end to the other."""
+        return self.ties.smallest(self.end - self.start) if self.ties else self.end - self.start
+
+
+class ActiveSet:
+    """Independent features that keep zⱼ · e = λ · sign · weight."""
+
+    def __init__(self, data: Compact, weights: Array, *, lasso: bool) -> None:
+        self.data, self.weights, self.lasso = data, weights, lasso
+        self.basis = Basis(data)
+        self.signs = np.zeros(len(weights))  # 0 for an inactive feature
+        self.column_length = max(dnrm2(column) for column in data.Z.T)
+        self.blur = 2 * data.noise.max() + TIE * self.column_length
+
+    def lines(self) -> tuple[Array, Array, Array, Array]:
+        """The slopes u − λv and the products a + λb, where u is least squares on the active features."""
+        basis, Z = self.basis, self.data.Z
+        self.fitted, residuals = basis.split(self.data.y)
+        self.pull = basis.solve((self.signs * self.weights)[basis.features], transposed=True)
+        self.unexplained = dnrm2(residuals)
+        self.a, self.b = residuals @ Z, (basis.Q @ self.pull) @ Z
+        rounding = ROUNDING * self.column_length * self.unexplained if self.unexplained > self.data.y_noise else np.inf
+        self.a[(np.abs(self.a) <= rounding) | (self.signs != 0)] = 0
+        return self._slopes(0), basis.slopes(self.pull), self.a, self.b
+
+    def ties(self) -> Ties | None:
+        """The ways in which inactive features could take over slope from active ones, all along these lines."""
+        idle = np.abs(self.a) <= self.blur * self.unexplained
+        if np.count_nonzero(idle) == len(self.pull) or not len(self.pull):
+            return None
+        level = np.abs(np.abs(self.b) - self.weights) <= self.blur * dnrm2(self.pull)
+        others = np.flatnonzero(idle & level & (self.signs == 0))
+        return find_ties(self.basis, self.signs, self.weights, others) if len(others) else None
+
+    def step(self, knots: Array, lam: float) -> tuple[float, Array]:
+        """Go to the highest of the features' `knots`, add or drop that feature, and give λ and the slopes there."""
+        while (knot := min(float(knots.max()), lam)) > 0:
+            # Always taking the first of several tied features cannot go round in circles (Murty's rule).
+            j = int((knots >= knot * (1 - TIE)).argmax())
+            knot = knot if knot < lam * (1 - TIE) else lam
+            if self.signs[j]:
+                self.basis.remove(j)
+                self.signs[j] = 0
+                pull = self.basis.solve((self.signs * self.weights)[self.basis.features], transposed=True)
+                self.fitted, self.pull = self.data.y @ self.basis.Q, pull
+                return knot, self._slopes(knot)
+            slopes = self._slopes(knot)
+            if self.basis.add(j, if_useful=True):
+                self.signs[j] = np.sign(self.a[j])
+                if not self.lasso:
+                    self._add_all_that_tie(knot)
+                return knot, slopes
+            knots[j] = 0
+        return 0.0, self._slopes(0)
+
+    def _add_all_that_tie(self, lam: float) -> None:
+        products = self.a + lam * self.b
+        for j in np.flatnonzero((np.abs(products) >= lam * self.weights * (1 - TIE)) & (self.signs == 0)):
+            if self.basis.add(int(j)):
+                self.signs[j] = np.sign(products[j])
+
+    def _slopes(self, lam: float) -> Array:
+        slopes = self.basis.slopes(self.fitted - lam * self.pull)
+        sizes = slopes * self.signs if self.lasso and lam else np.abs(slopes)
+        slopes[sizes * self.column_length <= self.data.y_noise] = 0
+        return slopes

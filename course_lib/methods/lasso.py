@@ -1,0 +1,58 @@
+"""The lasso: least squares with a penalty on the sizes of the slopes, which sets some of them to exactly 0."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .basis import compact
+from .checking import Array, check_penalty
+from .decomposition import decompose
+from .lars import penalty_weights, segments
+from .ols import ols
+from .results import LinearFit
+from .scaling import Problem, prepare
+
+
+def lasso(X: ArrayLike, y: ArrayLike, lam: float, *, standardize: bool = True) -> LinearFit:
+    """Minimise ½ RSS + λ‖β‖₁, where β are the slopes on standardized features. The intercept is free.
+
+    The answer is exact: it is found by following `lars_path` down to λ. Where several fits tie, this is the one with
+    the smallest standardized slopes, so duplicated columns share a slope equally. It is the objective of
+    scikit-learn's ``StandardScaler`` followed by ``Lasso(alpha=lam / n)``.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, p) or (n,)
+    y : array-like of shape (n,) or (n, 1)
+    lam : float
+        The penalty λ ≥ 0. At 0 this is `ols`.
+    standardize : bool, default True
+        False penalises the slopes in the data's own units, like plain ``Lasso``.
+
+    Returns
+    -------
+    LinearFit
+        In the data's own units. A feature that is left out has a coefficient of exactly 0.
+
+    Examples
+    --------
+    Least squares gives the slopes 2 and 1. These features are uncorrelated, so each slope loses λ / n, or all it has.
+
+    >>> lasso([[1, 1], [1, -1], [-1, 1], [-1, -1]], [3, 1, -1, -3], 6).coef
+    array([0.5, 0. ])
+    """
+    if (lam := check_penalty(lam)) == 0:
+        return ols(X, y)
+    problem = prepare(X, y)
+    return problem.fit(lasso_slopes(problem, np.array([lam]), standardize=standardize)[0])
+
+
+def lasso_slopes(problem: Problem, lams: Array, *, standardize: bool = True) -> Array:
+    """A row of slopes on the z-scores `problem.Z` for each λ, from one walk down the path."""
+    path = segments(compact(problem), penalty_weights(problem, standardize), lasso=True)
+    segment = next(path)
+    slopes = np.empty((len(lams), problem.Z.shape[1]))
+    for i in np.argsort(-lams):
+        while segment.low > lams[i]:
+            segment = next(path)
+        slopes[i] = segment.lasso_slopes(lams[i]) if lams[i] else decompose(problem).solve(problem.y)
+    return slopes

@@ -1,0 +1,85 @@
+"""The steps of stepwise selection. Each finds what every candidate would do to RSS without refitting any."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg.blas import dger
+
+from .basis import Basis, Compact, compact
+from .checking import Array
+from .decomposition import decompose
+from .scaling import Problem
+
+
+def forward_steps(data: Compact) -> Iterator[Basis]:
+    """The chosen features after each addition.
+
+    With x the part of a feature that the chosen ones cannot explain, adding it lowers RSS by (x · e)² / ‖x‖².
+    """
+    chosen = Basis(data)
+    parts, residuals = np.array(data.Z, order="F"), data.y.copy()
+    available = np.ones(parts.shape[1], dtype=bool)
+    while len(chosen.features) < len(residuals):
+        lengths = np.sqrt(np.einsum("ij,ij->j", parts, parts))
+        available &= lengths > data.noise
+        if not len(candidates := np.flatnonzero(available)):
+            return
+        gains = (residuals @ parts)[candidates] / lengths[candidates]
+        best = np.abs(gains) >= np.abs(gains).max() - data.y_noise
+        tied = candidates[best]
+        if len(tied) > 1:
+            own = gains[best] / lengths[tied]
+            others = chosen.solve((data.y @ chosen.Q)[:, None] - chosen.Q.T @ data.Z[:, tied] * own)
+            tied = tied[smallest(np.vstack([others, own]).T)]
+        available[tied[0]] = False
+        if chosen.add(int(tied[0])):
+            direction = chosen.Q[:, -1]
+            parts = dger(-1.0, direction, direction @ parts, a=parts, overwrite_a=True)
+            residuals -= direction * (direction @ residuals)
+            yield chosen
+
+
+def least_missed(chosen: Basis) -> int:
+    """The feature to drop. With C = (ZᵀZ)⁻¹ for the chosen features, dropping j raises RSS by βⱼ² / Cⱼⱼ."""
+    root = chosen.inverse()  # C = root @ root.T
+    slopes, lengths = chosen.slopes()[chosen.features], np.sqrt(np.einsum("ij,ij->i", root, root))
+    losses = np.abs(slopes) / lengths
+    tied = np.flatnonzero(losses <= losses.min() + chosen.data.y_noise)
+    if len(tied) > 1:
+        tied = tied[smallest(slopes - (slopes / lengths**2)[tied, None] * (root[tied] @ root.T))]
+    return int(chosen.features[tied].max())
+
+
+def starting_features(problem: Problem) -> Basis:
+    """Every feature but the redundant ones. Those go one by one, each time leaving the smallest slopes."""
+    (n, p), varying = problem.Z.shape, np.flatnonzero(~problem.scaler.constant)
+    data = compact(problem)
+    chosen = Basis(data)
+    if all(chosen.add(j) for j in varying):
+        return chosen
+    svd = decompose(problem)
+    if len(svd.d) == n - 1 < len(varying):
+        raise ValueError(
+            f"X has {len(varying)} features that vary but only {n} rows, so the fit is perfect whichever one "
+            f"backward_stepwise drops. Use forward_stepwise, or pass at most {n - 1} columns."
+        )
+    slopes, kept = svd.solve(problem.y), ~problem.scaler.constant
+    trades = np.eye(p) - svd.Vt.T @ svd.Vt  # It projects onto the changes of slopes that leave the fit as it is.
+    for _ in range(len(varying) - len(svd.d)):
+        redundant = np.flatnonzero(kept & (trades.diagonal() > 1e-8))
+        options = slopes - (slopes[redundant] / trades.diagonal()[redundant])[:, None] * trades[redundant]
+        last = smallest(options)[-1]
+        j, slopes = redundant[last], options[last]
+        trades -= np.outer(trades[j], trades[j] / trades[j, j])
+        kept[j] = False
+    chosen = Basis(data)
+    for j in np.flatnonzero(kept):
+        chosen.add(j)
+    return chosen
+
+
+def smallest(slopes: Array) -> NDArray[np.intp]:
+    """Which rows of `slopes` are the shortest, up to rounding."""
+    lengths = np.hypot.reduce(np.abs(slopes), axis=1)
+    return np.flatnonzero(lengths <= lengths.min() * (1 + 1e-9))

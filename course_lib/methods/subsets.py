@@ -1,0 +1,107 @@
+"""Subset selection: least squares on a few of the features, chosen by a full search or one step at a time."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..progress import track
+from .basis import compact
+from .results import LinearFit
+from .scaling import prepare
+from .subset_search import search
+from .subset_steps import forward_steps, least_missed, starting_features
+
+MOST_FEATURES = 30
+
+
+def best_subsets(X: ArrayLike, y: ArrayLike) -> list[LinearFit]:
+    """For each size m, the least squares fit with the smallest RSS among all subsets of m features.
+
+    The search is exact. It skips only subsets that provably cannot win, and takes at most 30 features that vary.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, p) or (n,)
+    y : array-like of shape (n,) or (n, 1)
+
+    Returns
+    -------
+    list of LinearFit
+        Item i uses i + 1 features; the others' coefficients are 0. No subset holds a constant column or one that is a
+        combination of its other columns, so the list has one item for each independent feature: at most p, and at
+        most n − 1. Among subsets that tie in RSS (the first 200 found, if there are more), the one with the smallest
+        standardized slopes wins, and then the one with the earliest columns.
+
+    Examples
+    --------
+    The third feature is the best on its own, but it is not in the best pair.
+
+    >>> X = [[1, 0, 1], [0, 1, 1], [2, 1, 3], [1, 2, 3], [0, 0, 1]]
+    >>> [fit.coef.nonzero()[0].tolist() for fit in best_subsets(X, [1, 1, 3, 3, 0])[:2]]
+    [[2], [0, 1]]
+    """
+    problem = prepare(X, y)
+    if (p := np.count_nonzero(~problem.scaler.constant)) > MOST_FEATURES:
+        raise ValueError(
+            f"X has {p} features that vary, and best_subsets takes at most {MOST_FEATURES}, because each one doubles "
+            "the number of subsets. Use forward_stepwise, or pass fewer columns."
+        )
+    return [problem.fit(slopes) for slopes in search(compact(problem))]
+
+
+def forward_stepwise(X: ArrayLike, y: ArrayLike) -> list[LinearFit]:
+    """Start with no features, and keep adding the one that lowers RSS most.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, p) or (n,)
+        Any number of features, even more than there are rows.
+    y : array-like of shape (n,) or (n, 1)
+
+    Returns
+    -------
+    list of LinearFit
+        Item i uses i + 1 features. The list's length and each step's ties are as in `best_subsets`.
+
+    Examples
+    --------
+    It never takes a choice back, so here it misses the best pair, which is features 0 and 1.
+
+    >>> X = [[1, 0, 1], [0, 1, 1], [2, 1, 3], [1, 2, 3], [0, 0, 1]]
+    >>> [fit.coef.nonzero()[0].tolist() for fit in forward_stepwise(X, [1, 1, 3, 3, 0])[:2]]
+    [[2], [0, 2]]
+    """
+    problem = prepare(X, y)
+    steps = track(forward_steps(compact(problem)), "Adding features", total=min(problem.Z.shape))
+    return [problem.fit(chosen.slopes()) for chosen in steps]
+
+
+def backward_stepwise(X: ArrayLike, y: ArrayLike) -> list[LinearFit]:
+    """Start with every feature, and keep dropping the one whose loss raises RSS least.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, p) or (n,)
+        Collinear columns are dropped first, since that costs nothing. It is an error to have more features than it
+        takes to fit every row exactly (n − 1), because RSS then cannot tell which to drop.
+    y : array-like of shape (n,) or (n, 1)
+
+    Returns
+    -------
+    list of LinearFit
+        Smallest first: item i uses i + 1 features. The list's length and each step's ties are as in `best_subsets`.
+
+    Examples
+    --------
+    It drops the third feature first, so here it misses the best single feature.
+
+    >>> X = [[1, 0, 1], [0, 1, 1], [2, 1, 3], [1, 2, 3], [0, 0, 1]]
+    >>> [fit.coef.nonzero()[0].tolist() for fit in backward_stepwise(X, [1, 1, 3, 3, 0])[:2]]
+    [[0], [0, 1]]
+    """
+    problem = prepare(X, y)
+    chosen = starting_features(problem)
+    fits = []
+    for _ in track(range(len(chosen.features)), "Dropping features"):
+        fits.append(problem.fit(chosen.slopes()))
+        chosen.remove(least_missed(chosen))
+    return fits[::-1]
