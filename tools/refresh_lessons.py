@@ -15,6 +15,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_lib.exercises.catalogue import find
 from course_lib.exercises.cells import code_cell, statement_cell
@@ -38,9 +39,8 @@ def fill_exercises(notebook: NotebookNode) -> None:
             cells.append(cell)
         elif not cells or cells[-1].metadata.get("exercise") != id:
             exercise = find(id)
-            statement = {"cell_type": "markdown", "source": statement_cell(exercise)}
-            stub = {"cell_type": "code", "source": code_cell(exercise), "outputs": [], "execution_count": None}
-            cells += [NotebookNode(part, metadata=NotebookNode(exercise=id)) for part in (statement, stub)]
+            cells.append(new_markdown_cell(statement_cell(exercise), metadata={"exercise": id}))
+            cells.append(new_code_cell(code_cell(exercise), metadata={"exercise": id}))
     notebook.cells = cells
 
 
@@ -54,7 +54,7 @@ def name_cells(notebook: NotebookNode) -> None:
 
 def clean(notebook: NotebookNode) -> None:
     """Remove what differs from run to run or from machine to machine."""
-    notebook.metadata = NotebookNode(METADATA)
+    notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for name in EDITOR_NOISE:
             cell.metadata.pop(name, None)
@@ -80,7 +80,7 @@ def refresh(source: Path, folder: Path = NOTEBOOKS) -> Path:
         resources={"metadata": {"path": target.parent}},
     ).execute(env=os.environ | {"TQDM_DISABLE": "1"})  # a progress bar must not be stored
     clean(notebook)
-    target.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")  # type: ignore[no-untyped-call]
+    target.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
     return target
 
 

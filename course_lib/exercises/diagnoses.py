@@ -5,7 +5,7 @@ Each is claimed only if it accounts for the output on every input.
 
 import itertools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,6 +13,8 @@ import numpy as np
 
 from .records import Key
 from .values import Array, conformed, flattened, form_of, mapped, same
+
+_PLACES = ("first", "second", "third", "fourth")
 
 
 class Diagnosis(NamedTuple):
@@ -24,10 +26,11 @@ class Diagnosis(NamedTuple):
 
 @dataclass(frozen=True)
 class Outputs:
-    """A student's outputs beside the key."""
+    """A student's outputs beside the key. Without `quote`, not even their shapes may be shown."""
 
     key: Key
     got: list[Any]
+    quote: bool
 
     @property
     def wrong_pairs(self) -> list[tuple[Any, Any]]:
@@ -42,24 +45,29 @@ class Outputs:
         """Say whether each output is the right one after `change`."""
         return self.match([mapped(change, right) for right in self.key.expected])
 
+    def after(self, change: Callable[[Array], Any]) -> "Outputs":
+        """Return these outputs with `change` applied to each."""
+        return replace(self, got=[mapped(change, got) for got in self.got])
+
 
 def diagnose(outputs: Outputs) -> Diagnosis | None:
     """Return the best general account of some wrong outputs, if there is one."""
     finders = [_layout, _not_finite, _sign]
     # One value can be twice the right one by chance. Several values cannot.
     finders += [_constant, _rounding, _scale, _offset] if len(outputs.got) > 1 else []
-    return next((diagnosis for find in finders for diagnosis in find(outputs)), None)
+    return next((diagnosis for find in [*finders, _one_part] for diagnosis in find(outputs)), None)
 
 
 def _layout(outputs: Outputs) -> Iterator[Diagnosis]:
     got, right = outputs.wrong_pairs[0]  # the one that the student is shown
-    if _reordered(outputs):
+    if _reordered(outputs) or outputs.are(np.flip):
         yield Diagnosis("wrong_order", "The values are right but in the wrong order. See which the task puts first.")
     if form_of(got) == form_of(right):
         return
-    forms = f"The answer should be {form_of(right)}, and yours is {form_of(got)}."
-    squeezed = Outputs(outputs.key, [mapped(np.squeeze, got) for got in outputs.got])
-    if squeezed.are(np.squeeze):
+    forms = "Your result does not have the form that the task asks for."
+    if outputs.quote:
+        forms = f"The answer should be {form_of(right)}, and yours is {form_of(got)}."
+    if outputs.after(np.squeeze).are(np.squeeze):
         advice = "`.ravel()` makes a column or a row flat, and `.reshape(-1, 1)` makes a column."
         yield Diagnosis("wrong_shape", f"The numbers are right but the shape is not. {forms} {advice}")
     if outputs.are(np.transpose):
@@ -69,7 +77,7 @@ def _layout(outputs: Outputs) -> Iterator[Diagnosis]:
         yield Diagnosis("wrong_count" if count != len(right) else None, forms)
     if isinstance(right, np.ndarray) and right.ndim == 0 and isinstance(got, np.ndarray):
         for name, reduce in (("mean", np.mean), ("sum", np.sum)):
-            if Outputs(outputs.key, [mapped(reduce, got) for got in outputs.got]).match(outputs.key.expected):
+            if outputs.after(reduce).match(outputs.key.expected):
                 yield Diagnosis("array_for_number", f"{forms} The last step is missing: the {name} of those items.")
     yield Diagnosis(None, forms)
 
@@ -164,6 +172,23 @@ def _offset(outputs: Outputs) -> Iterator[Diagnosis]:
         if got[0] - right[0] == 1 and not np.any(right % 1):
             yield Diagnosis("off_by_one", "Your result is always 1 too large. Python counts from 0.")
         yield Diagnosis(None, "Your result always differs from the right one by the same amount.")
+
+
+def _one_part(outputs: Outputs) -> Iterator[Diagnosis]:
+    """Where several values are returned and just one is wrong, say which, and what is wrong with it."""
+    expected = outputs.key.expected
+    got = list(map(conformed, outputs.got, expected))
+    if not all(isinstance(value, tuple) and 2 <= len(value) == len(expected[0]) <= 4 for value in [*got, *expected]):
+        return
+    parts = {
+        place: Outputs(replace(outputs.key, expected=list(right)), list(given), outputs.quote)
+        for place, given, right in zip(_PLACES, zip(*got, strict=True), zip(*expected, strict=True), strict=False)
+    }
+    wrong = [place for place, part in parts.items() if part.wrong_pairs]
+    if len(wrong) == 1:
+        mistake, message = diagnose(parts[wrong[0]]) or Diagnosis(None, "")
+        detail = f" Taking that one alone: {message[0].lower()}{message[1:]}" if message else ""
+        yield Diagnosis(mistake, f"Only the {wrong[0]} of the values that you return is wrong.{detail}")
 
 
 def _rows(arguments: tuple[Any, ...]) -> float:

@@ -43,7 +43,7 @@ _EXPLANATIONS: list[tuple[str, str | None, str]] = [
         "Print the `.shape` of each array on that line.",
     ),
     (
-        r"matmul|not aligned|mismatch in its core dimension|Incompatible dimensions",
+        r"matrix product of|matmul|not aligned|mismatch in its core dimension|Incompatible dimensions",
         None,
         "The shapes do not fit: in `A @ B`, A needs as many columns as B has rows, and in `solve(A, b)`, b needs as "
         "many rows as A. Print each `.shape`, and look for a missing `.T` or factors in the wrong order.",

@@ -1,7 +1,10 @@
 """Judge an attempt against a key. Both are plain data, and no student code runs here."""
 
 import re
+import warnings
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +17,14 @@ from .values import Foreign, flattened, leaves, mapped, plain, same, written
 
 _BLANK = Diagnosis("blank_left", "There is still a `...` in your answer. Put your own code in its place.")
 
+# How to undo a slip that often comes on top of a known mistake, and what to add to the mistake's message.
+_SECOND_SLIPS: list[tuple[Callable[[Any], Any], str]] = [
+    (lambda value: value, ""),
+    (partial(mapped, np.squeeze), " Check the shape of your result too."),
+    (partial(mapped, np.negative), " Check the signs too."),
+    (lambda value: value[::-1] if isinstance(value, tuple) else value, " Check the order of your results too."),
+]
+
 
 def judge(key: Key, attempt: Attempt, *, quote: bool = True) -> Feedback:
     """Say whether `attempt` is right and, if it is not, what went wrong.
@@ -24,7 +35,7 @@ def judge(key: Key, attempt: Attempt, *, quote: bool = True) -> Feedback:
     form = judge_form(key.task, attempt)
     if not form.passed:
         return form
-    with np.errstate(all="ignore"):
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         feedback = _judge_function(key, attempt, quote) if key.task.wants_function else _judge_value(key, attempt)
     return feedback if quote else replace(feedback, detail="")
 
@@ -75,7 +86,7 @@ def _judge_value(key: Key, attempt: Attempt) -> Feedback:
         value = _letter(value, task.letters)
     if same(value, expected, key.tolerance):
         return Feedback(task.id, "correct", key.praise)
-    diagnosis = _known_mistake(key, [Outcome(value)]) or diagnose(Outputs(key, [value]))
+    diagnosis = _known_mistake(key, [Outcome(value)]) or diagnose(Outputs(key, [value], quote=True))
     if diagnosis is None and same(value, expected, 10 * key.tolerance):
         diagnosis = Diagnosis(None, "That is close, but not close enough. If you rounded, give more digits.")
     mistake, message = diagnosis or Diagnosis(None, "That is not the value asked for. Go through your steps again.")
@@ -128,7 +139,7 @@ def _general_mistake(key: Key, attempt: Attempt, shown: int, quote: bool) -> Dia
     if outcomes[shown].error:
         diagnosis: Diagnosis | None = Diagnosis(*explain(outcomes[shown]))
     else:
-        diagnosis = diagnose(Outputs(key, [outcome.value for outcome in outcomes]))
+        diagnosis = diagnose(Outputs(key, [outcome.value for outcome in outcomes], quote))
     if attempt.outside_names and (diagnosis is None or diagnosis.mistake in (None, "ignores_input")):
         names = " and ".join(f"`{name}`" for name in attempt.outside_names) if quote else "a variable"
         arguments = ", ".join(f"`{name}`" for name in key.task.parameters)
@@ -137,35 +148,36 @@ def _general_mistake(key: Key, attempt: Attempt, shown: int, quote: bool) -> Dia
             f"Your function reads {names} from elsewhere in the notebook. It is checked on other data, so it must "
             f"work from its own arguments: {arguments}.",
         )
-    if diagnosis and not quote and "shape (" in diagnosis.message:  # even a shape is the student's to choose
-        return Diagnosis(diagnosis.mistake, "Your result does not have the shape or form that the task asks for.")
     if any(_agree(o, Outcome(right), key.tolerance) for o, right in zip(outcomes, key.expected, strict=True)):
         return diagnosis or Diagnosis(None, "Your function is right on some inputs but not on all. Is a case missing?")
     return diagnosis or Diagnosis(None, "Your function does not give the expected result.")
 
 
 def _known_mistake(key: Key, outcomes: list[Outcome]) -> Diagnosis | None:
-    """Name the mistakes that behave as the answer does on every input, if need be overlooking a column for a flat."""
+    """Name the mistakes that behave as the answer does on every input, if need be after undoing one more slip."""
     candidates = [mistake for mistake in key.mistakes if _is_distinctive(mistake)]
-    squeezed = [replace(outcome, value=mapped(np.squeeze, outcome.value)) for outcome in outcomes]
-    for observed in (outcomes, squeezed):
+    for undo, also in _SECOND_SLIPS:
+        observed = [replace(outcome, value=undo(outcome.value)) for outcome in outcomes]
         matches = {
             mistake.id: mistake.message
             for mistake in candidates
             if all(_agree(a, b, key.tolerance) for a, b in zip(observed, mistake.outcomes, strict=True))
         }
         if len(matches) == 1:
-            return Diagnosis(*matches.popitem())
+            id, message = matches.popitem()
+            return Diagnosis(id, message + also)
         if matches:
             listed = "".join(f"\n({number}) {message}" for number, message in enumerate(matches.values(), 1))
-            return Diagnosis("_or_".join(matches), f"These mistakes give the same result, so look for each.{listed}")
+            return Diagnosis(
+                "_or_".join(matches), f"These mistakes give the same result, so look for each.{also}{listed}"
+            )
     return None
 
 
 def _is_distinctive(mistake: KnownMistake) -> bool:
-    """Too many mistakes end in nothing but NaN, or in an error that gives no sizes, for those to identify one."""
+    """Too many mistakes end in nothing but NaN, or in an error that gives no shapes, for those to identify one."""
     return any(
-        re.search(r"\(\d+,|size \d", outcome.error_text)
+        re.search(r"\(\d+,|^solve.*size \d", outcome.error_text)
         if outcome.error
         else np.isfinite(flattened(outcome.value)).any() or any(type(leaf) is str for leaf in leaves(outcome.value))
         for outcome in mistake.outcomes

@@ -6,7 +6,7 @@ import inspect
 import linecache
 from collections.abc import Iterator
 from numbers import Number
-from types import CodeType
+from types import CodeType, TracebackType
 from typing import Any
 
 
@@ -20,13 +20,16 @@ def is_stub(function: Any, name: str, stub: str) -> bool:
 
 
 def has_blank(function: Any) -> bool:
-    """Say whether a ``...`` is left where a value should be. One in an index, as in ``X[..., 0]``, is no blank."""
+    """Say whether a ``...`` is left inside a calculation.
+
+    One in an index, as in ``X[..., 0]``, is no blank. Nor is ``return ...``, which shows in the result if it ever runs.
+    """
     definition = _syntax_tree(function.__code__) if inspect.isfunction(function) else None
     if definition is None:
         return False
     nodes = list(ast.walk(definition))
     harmless = [part for node in nodes if isinstance(node, ast.Subscript) for part in ast.walk(node.slice)]
-    harmless += [node.value for node in nodes if isinstance(node, ast.Expr)]
+    harmless += [node.value for node in nodes if isinstance(node, ast.Expr | ast.Return) and node.value]
     return any(isinstance(node, ast.Constant) and node.value is ... and node not in harmless for node in nodes)
 
 
@@ -54,6 +57,22 @@ def only_compares(code: CodeType, line: int) -> bool:
     returns_here = any(isinstance(node, ast.Return) and _covers(node, line) for node in nodes)
     unread = [isinstance(target, ast.Name) and target.id not in read for target in targets]
     return bool(unread) and all(unread) and not returns_here
+
+
+def failed_product(trace: TracebackType) -> list[str]:
+    """Return the source of the two factors, if it was an ``@`` that failed in this step of a traceback."""
+    code = trace.tb_frame.f_code
+    first, last, start, end = list(code.co_positions())[trace.tb_lasti // 2]
+    if first is None or not (lines := linecache.getlines(code.co_filename)[first - 1 : last]):
+        return []
+    spans = [line.encode() for line in lines]  # columns count bytes
+    spans[-1] = spans[-1][:end]
+    try:
+        node = ast.parse(b"(" + b"".join(spans)[start:] + b")", mode="eval").body
+    except SyntaxError:  # a statement, such as A @= B
+        return []
+    is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.MatMult)
+    return [ast.unparse(part) for part in ast.iter_child_nodes(node) if is_product and isinstance(part, ast.expr)]
 
 
 def _is_check(statement: ast.stmt) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 import numpy as np
 
-from .values import MAX_ITEMS, Foreign, plain
+from .values import Foreign, is_too_large, plain
 
 Kind = Literal["write", "bug", "data", "choice"]
 
@@ -149,7 +149,7 @@ def _decoded(data: Any) -> Any:
             return dict(_decoded(content))
         case "array" | "matrix":
             kind, shape, items = content
-            if max(shape, default=0) > MAX_ITEMS:
+            if is_too_large(shape):
                 raise ValueError("an array is too large")
             dtype = {"b": bool, "i": np.int64, "u": np.uint64, "f": float, "U": object, "O": object}[kind]
             array = np.array(items, dtype=dtype).reshape(shape)

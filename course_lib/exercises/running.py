@@ -5,11 +5,12 @@ import hashlib
 import inspect
 import io
 import linecache
-import traceback
+import re
 import warnings
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
+from types import TracebackType
 from typing import Any
 
 import numpy as np
@@ -50,8 +51,7 @@ def call(function: Callable[..., Any], parameters: list[str], arguments: tuple[A
         try:
             outcome = Outcome(plain(function(*copies)))
         except (Exception, SystemExit) as error:
-            line = _last_line(error, _namespace(function))
-            outcome = Outcome(error=type(error).__name__, error_text=str(error).strip()[:MAX_TEXT], line=line)
+            outcome = _failure(error, _namespace(function))
     changed = [
         name
         for name, before, after in zip(parameters, arguments, copies, strict=True)
@@ -89,10 +89,30 @@ def _accepts(function: Callable[..., Any], count: int) -> bool:
     return True
 
 
-def _last_line(error: BaseException, namespace: dict[str, Any] | None) -> str:
-    """Quote the last of the student's own lines that ran."""
-    own = [step for step in traceback.walk_tb(error.__traceback__) if step[0].f_globals is namespace]
-    if not own:
-        return ""
-    frame, number = own[-1]
-    return f"line {number}: {linecache.getline(frame.f_code.co_filename, number).strip()[:MAX_TEXT]}".rstrip(": ")
+def _failure(error: BaseException, namespace: dict[str, Any] | None) -> Outcome:
+    """Record an error with the last of the student's own lines that ran."""
+    own, step = None, error.__traceback__
+    while step:
+        own = step if step.tb_frame.f_globals is namespace else own
+        step = step.tb_next
+    text, line = str(error).strip()[:MAX_TEXT], ""
+    if own:
+        code = linecache.getline(own.tb_frame.f_code.co_filename, own.tb_lineno).strip()[:MAX_TEXT]
+        line = f"line {own.tb_lineno}: {code}" if code else f"line {own.tb_lineno}"
+        if shapes := _factor_shapes(text, own):
+            text = f"a matrix product of shapes {shapes[0]} and {shapes[1]}"
+    return Outcome(error=type(error).__name__, error_text=text, line=line)
+
+
+def _factor_shapes(text: str, step: TracebackType) -> list[str]:
+    """Return the shapes in a failed matrix product, alike for ``@`` and ``dot``.
+
+    NumPy's message for ``@`` leaves them out, and without them one mistake cannot be told from another.
+    """
+    if found := re.match(r"shapes (\S+) and (\S+) not aligned", text):
+        return list(found.groups())
+    if text.startswith("matmul"):
+        variables = {**step.tb_frame.f_globals, **step.tb_frame.f_locals}
+        with suppress(Exception):  # the factors are the student's code, run a second time
+            return [str(np.shape(eval(factor, variables))).replace(" ", "") for factor in reading.failed_product(step)]
+    return []

@@ -4,7 +4,8 @@ A plain value is an array of real numbers (0-d for one number), a string, None, 
 or a tuple or dict of plain values.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -42,8 +43,10 @@ def plain(value: Any, depth: int = 0) -> Any:
             return parts if isinstance(value, tuple) else stacked(parts)
         if isinstance(value, Real) or (hasattr(value, "__array__") and not isinstance(value, type)):
             array = np.asarray(value)
-            if array.size > MAX_ITEMS:
+            if is_too_large(array.shape):
                 return Foreign("very large array")
+            if array.dtype.kind == "c":  # np.linalg.eig may answer in complex numbers that are all real
+                return np.array(array.real) if np.allclose(array.imag, 0) else Foreign("complex")
             if array.dtype.kind in "biuf":
                 return value.copy() if isinstance(value, np.matrix) else array.copy()
             if array.dtype.kind in "OUT" and array.ndim:
@@ -51,6 +54,11 @@ def plain(value: Any, depth: int = 0) -> Any:
             if isinstance(value, Real):
                 return np.array(float(value))
     return Foreign(type(value).__name__)
+
+
+def is_too_large(shape: Sequence[int]) -> bool:
+    """Say whether an array has too many items, or too many empty rows, to be part of an exercise."""
+    return math.prod(max(length, 1) for length in shape) > MAX_ITEMS
 
 
 def stacked(value: Any) -> Any:
