@@ -3,7 +3,6 @@
 import difflib
 import importlib
 import re
-import runpy
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -48,7 +47,9 @@ def all_exercises() -> list[Exercise]:
 
 def load_file(path: str | Path) -> list[Exercise]:
     """Run an instructor's Python file and return the exercises that it defines."""
-    defined = _exercises_in(runpy.run_path(str(path)))
+    variables: dict[str, Any] = {"__name__": "private_exercises", "__file__": str(path)}
+    exec(compile(Path(path).read_bytes(), path, "exec"), variables)  # an import would cache a copy of the solutions
+    defined = _exercises_in(variables)
     exercises = [exercise for exercise in defined if not exercise.solve.__module__.startswith(f"{__package__}.lessons")]
     for id, count in Counter(exercise.id for exercise in exercises).items():
         if count > 1:

@@ -43,10 +43,15 @@ _EXPLANATIONS: list[tuple[str, str | None, str]] = [
         "Print the `.shape` of each array on that line.",
     ),
     (
-        r"matrix product of|matmul|not aligned|mismatch in its core dimension|Incompatible dimensions",
+        r"matrix product of|matmul",
         None,
-        "The shapes do not fit: in `A @ B`, A needs as many columns as B has rows, and in `solve(A, b)`, b needs as "
-        "many rows as A. Print each `.shape`, and look for a missing `.T` or factors in the wrong order.",
+        "In `A @ B`, A needs as many columns as B has rows. Look for a missing `.T`, factors in the wrong order, or an "
+        "`@` where you meant `*`.",
+    ),
+    (
+        r"mismatch in its core dimension|Incompatible dimensions",
+        None,
+        "In `solve(A, b)` and `lstsq(A, b)`, b needs as many rows as A. Print the `.shape` of each.",
     ),
     (
         r"must be square|must be at least two-dimensional|must be two-dimensional",

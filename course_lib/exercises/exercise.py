@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -97,14 +98,14 @@ class Exercise:
         """The names of the solution's arguments."""
         return list(inspect.signature(self.solve).parameters)
 
-    @property
+    @cached_property
     def stub(self) -> str:
         """The code that the student starts from."""
         if self.kind in ("write", "bug"):
             return with_body(self.solve, self.stub_body)
         return f"{self.id} = ..."
 
-    @property
+    @cached_property
     def solution(self) -> str:
         """Code that can take the place of the stub and pass."""
         if self.kind == "choice":
@@ -135,8 +136,9 @@ class Exercise:
         if failure := next((outcome for outcome in right if outcome.error), None):
             raise ValueError(f"The solution of {self.id} fails with seed {seed}: {failure.error}: {failure.error_text}")
         mistakes = [KnownMistake(id, message, outcomes(function)) for id, message, function in self.mistakes]
+        start = run_cell(self.stub)[self.id]  # for every kind, so that the author hears of a stub that is not Python
         if self.kind == "bug":
-            listing = outcomes(run_cell(self.stub)[self.id])
+            listing = outcomes(start)
             if not any(self._alike(listing, mistake.outcomes) for mistake in mistakes):
                 message = "You have changed the code, but it gives the same results as before: the bug is still there."
                 mistakes.append(KnownMistake("bug_remains", message, listing))

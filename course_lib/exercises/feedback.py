@@ -63,7 +63,8 @@ class Feedback:
     def _repr_html_(self) -> str:
         label, sign, colour = _LOOKS[self.status]
         summary = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(self.summary)).replace("\n", "<br>")
-        detail = f'<pre style="margin:0.6em 0 0;white-space:pre-wrap">{html.escape(self.detail)}</pre>'
+        style = "margin:0.6em 0 0;white-space:pre-wrap;font-family:monospace;background-color:transparent"
+        detail = f'<pre style="{style}">{html.escape(self.detail)}</pre>'
         return (
             f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};padding:0.5em 0.9em;'
             f'background-color:rgba(128,128,128,0.08)"><strong><span aria-hidden="true">{sign}</span> {label}</strong> '

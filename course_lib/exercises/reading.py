@@ -4,7 +4,8 @@ import ast
 import dis
 import inspect
 import linecache
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from numbers import Number
 from types import CodeType, TracebackType
 from typing import Any
@@ -34,11 +35,16 @@ def has_blank(function: Any) -> bool:
 
 
 def outside_names(function: Any) -> list[str]:
-    """List the notebook's data that `function` reads. A number named in capitals is taken for a constant."""
+    """List the notebook's data that `function` reads."""
     if not inspect.isfunction(function):
         return []
+    return [name for name, value in globals_read(function).items() if _is_data(name, value)]
+
+
+def globals_read(function: Callable[..., Any]) -> dict[str, Any]:
+    """Return the global variables that `function` reads, in the order of their names."""
     names = {step.argval for step in _all_instructions(function.__code__) if step.opname == "LOAD_GLOBAL"}
-    return [name for name in sorted(names) if _is_data(name, function.__globals__.get(name))]
+    return {name: function.__globals__[name] for name in sorted(names & function.__globals__.keys())}
 
 
 def only_compares(code: CodeType, line: int) -> bool:
@@ -87,7 +93,8 @@ def _covers(statement: ast.stmt, line: int) -> bool:
 
 def _is_data(name: str, value: Any) -> bool:
     if isinstance(value, Number):
-        return len(name) == 1 or not name.isupper()
+        is_constant = (len(name) > 1 and name.isupper()) or name in ("eps", "epsilon", "tol")
+        return not is_constant and value != getattr(math, name, None)
     return isinstance(value, list) or hasattr(type(value), "__array__")
 
 

@@ -7,6 +7,8 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+from .reading import globals_read
+
 
 def shown_source(function: Callable[..., Any]) -> str:
     """Return the source of `function` without decorators or annotations, after that of the public helpers it calls."""
@@ -15,29 +17,21 @@ def shown_source(function: Callable[..., Any]) -> str:
 
 def with_body(function: Callable[..., Any], body: str) -> str:
     """Return the ``def`` line and docstring of `function` over another body."""
-    source = _bare_source(function)
-    definition = _definition(source)
-    header_end = definition.body[0].end_lineno if ast.get_docstring(definition) else 1
-    return "\n".join([*source.splitlines()[:header_end], textwrap.indent(body, "    ")])
+    header, _ = _header_and_body(_bare_source(function))
+    return f"{header}\n{textwrap.indent(body, '    ')}"
 
 
 def as_assignment(function: Callable[..., Any]) -> str:
     """Return the body of `function` as a script that gives the result the function's own name."""
     *helpers, source = map(_bare_source, _with_helpers(function, []))
-    definition = _definition(source)
-    header_end = definition.body[0].end_lineno if ast.get_docstring(definition) else 1
-    body = textwrap.dedent("\n".join(source.splitlines()[header_end:])).strip()
+    _, body = _header_and_body(source)
     return "\n\n\n".join([*helpers, re.sub(r"^return ", f"{function.__name__} = ", body, flags=re.MULTILINE)])
 
 
 def _with_helpers(function: Callable[..., Any], callers: list[Any]) -> list[Callable[..., Any]]:
     """List `function` after the functions of its file, and the other exercises, that it calls."""
     found: list[Callable[..., Any]] = []
-    used = inspect.getclosurevars(function).globals
-    nested = {name for code in function.__code__.co_consts if inspect.iscode(code) for name in code.co_names}
-    names = {node.id for node in ast.walk(ast.parse(_bare_source(function))) if isinstance(node, ast.Name)}
-    for name in sorted(names & (used.keys() | nested)):
-        value = function.__globals__.get(name)
+    for name, value in globals_read(function).items():
         helper = getattr(value, "solve", value)
         is_ours = inspect.isfunction(helper) and (helper is not value or helper.__module__ == function.__module__)
         if is_ours and not name.startswith("_") and helper not in (function, *callers):
@@ -45,9 +39,17 @@ def _with_helpers(function: Callable[..., Any], callers: list[Any]) -> list[Call
     return list(dict.fromkeys([*found, function]))
 
 
+def _header_and_body(source: str) -> tuple[str, str]:
+    """Split a bare function after its docstring."""
+    definition, lines = _definition(source), source.splitlines()
+    end = definition.body[0].end_lineno if ast.get_docstring(definition) else 1
+    return "\n".join(lines[:end]), textwrap.dedent("\n".join(lines[end:])).strip()
+
+
 def _definition(source: str) -> ast.FunctionDef:
     definition = ast.parse(source).body[0]
-    assert isinstance(definition, ast.FunctionDef)
+    if not isinstance(definition, ast.FunctionDef):
+        raise ValueError("Code that students will be shown must be written with def, not lambda.")
     return definition
 
 

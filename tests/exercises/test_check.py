@@ -118,6 +118,10 @@ def test_reading_the_notebooks_variables_is_named(before, body):
     assert f"`{before.split()[0]}`" in feedback.message
 
 
+def test_a_constant_is_not_taken_for_the_notebooks_data():
+    assert checked("mse", "return np.median(y) / pi + EPS", "from math import pi\nEPS = 1e-9").mistake is None
+
+
 @pytest.mark.parametrize(
     ("before", "body"),
     [
