@@ -114,14 +114,14 @@ def _all_instructions(code: CodeType) -> Iterator[dis.Instruction]:
             yield from _all_instructions(step.argval)
 
 
-def _steps(code: CodeType) -> list[tuple[str, str]]:
+def _steps(code: CodeType) -> list[Any]:
     """Return the bytecode without what depends on layout, or on whether `np` was imported in the same cell."""
-    jumps = {*dis.hasjrel, *dis.hasjabs}
-    return [
-        (
-            step.opname.replace("LOAD_METHOD", "LOAD_ATTR"),
-            "" if step.opcode in jumps or inspect.iscode(step.argval) else repr(step.argval),
-        )
-        for step in _all_instructions(code)
-        if step.opname not in ("NOP", "PUSH_NULL", "EXTENDED_ARG")
-    ]
+    kept = [step for step in dis.get_instructions(code) if step.opname not in ("NOP", "PUSH_NULL", "EXTENDED_ARG")]
+
+    def argument(step: dis.Instruction) -> Any:
+        if step.opcode in dis.hasjrel:
+            return sum(other.offset < step.argval for other in kept)
+        return _steps(step.argval) if inspect.iscode(step.argval) else repr(step.argval)
+
+    parameters = code.co_varnames[: code.co_argcount]
+    return [parameters, *((step.opname.replace("LOAD_METHOD", "LOAD_ATTR"), argument(step)) for step in kept)]

@@ -35,7 +35,7 @@ def _with_helpers(function: Callable[..., Any], callers: list[Any]) -> list[Call
         helper = getattr(value, "solve", value)
         is_ours = inspect.isfunction(helper) and (helper is not value or helper.__module__ == function.__module__)
         if is_ours and not name.startswith("_") and helper not in (function, *callers):
-            found += _with_helpers(helper, [function, *callers])  # type: ignore[arg-type]
+            found += _with_helpers(helper, [function, *callers])
     return list(dict.fromkeys([*found, function]))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from course_lib.exercises.authoring import choice_question, numbers, right, write_function, wrong
+from course_lib.exercises.authoring import choice_question, find_the_bug, numbers, right, write_function, wrong
 from course_lib.exercises.catalogue import load_file
 from course_lib.exercises.exercise import run_cell
 from course_lib.exercises.judging import judge, judge_form
@@ -92,6 +92,24 @@ def test_an_edit_that_leaves_the_bug_is_told_so(guide):
     spread = guide["spread"]
     assert graded(spread, run_cell(spread.stub)["spread"]).status == "not attempted"
     assert graded(spread, lambda x: x.var()).mistake == "bug_remains"
+
+
+def test_a_bug_mended_by_indentation_alone_counts_as_attempted():
+    listing = """
+        if x[0] < 0:
+            x = -x
+            x = x + 1
+        return np.cumsum(x - x.mean() / x.std() / len(x))
+    """
+
+    @find_the_bug(**ABOUT, inputs=lambda rng, n: (np.abs(numbers(rng, n)),), listing=listing)
+    def shifted(x):
+        if x[0] < 0:
+            x = -x
+        x = x + 1
+        return np.cumsum(x - x.mean() / x.std() / len(x))
+
+    assert graded(shifted, run_cell(shifted.solution)["shifted"]).passed
 
 
 def test_a_data_question_is_judged_on_the_students_own_data(guide):
