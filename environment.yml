@@ -6,19 +6,23 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.13
+  - cycler>=0.12
   - defusedxml>=0.7.1
   - ipykernel>=6.29
   - ipython>=8.24
   - jupyterlab>=4.2
   - lazy-loader>=0.4
-  - matplotlib-base>=3.9 # conda-forge's matplotlib also brings Qt, which the course doesn't use.
+  - matplotlib-base>=3.10.7 # conda-forge's matplotlib also brings Qt, which the course doesn't use.
   - nbformat>=5.10.4
   - numpy>=2.0
   - openpyxl>=3.1.2
   - pandas>=2.2.2
+  - pillow>=10.3
+  - pyzmq>=26
   - scikit-learn>=1.6
   - scipy>=1.13
   - tqdm>=4.66.3
+  - traitlets>=5.14
   - pip
   - pip:
       - --editable .
