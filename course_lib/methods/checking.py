@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
+Index = NDArray[np.intp]
 Names = tuple[Hashable, ...] | None
 
 # Two floats whose relative difference is this small are the same number, rounded in two ways.

@@ -1,6 +1,6 @@
 """Choosing LWLR's kernel width k by leave-one-out error."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -55,17 +55,20 @@ def choose_k(X: ArrayLike, y: ArrayLike, ks: ArrayLike | None = None) -> Choice:
 
 
 def _search(error: Callable[[float], float], spacing: float, span: float) -> dict[float, float]:
-    """The error at each multiple tried: a ladder of them, then ever closer on both sides of the best so far."""
-    lowest, highest = spacing / 4, span * 8
-    ladder = np.linspace(np.log(lowest), np.log(highest), 2 + int(2 * np.log(highest / lowest)))
+    """The error at each multiple tried: down a ladder of them, then ever closer on both sides of the best."""
     tried: dict[float, float] = {}
-    for done in track(range(len(ladder) + 12), "Searching for k"):
-        if done < len(ladder):
-            trial = float(ladder[done])
-        else:
+
+    def trials() -> Iterator[float]:
+        for multiple in np.exp(np.arange(np.log(8 * span), np.log(spacing / 6), -0.45)):
+            yield multiple
+            if multiple < 2 * spacing and tried[multiple] > 2 * min(tried.values()):
+                break  # The curve now chases single rows, and a narrower kernel will not mend that.
+        for _ in range(10):
             best = min(tried, key=tried.__getitem__)
             below = max((other for other in tried if other < best), default=best)
             above = min((other for other in tried if other > best), default=best)
-            trial = best + 0.382 * max(below - best, above - best, key=abs)  # A golden-section step.
-        tried[trial] = error(np.exp(trial))
-    return {float(np.exp(trial)): tried[trial] for trial in sorted(tried)}
+            yield best * ((below if best / below > above / best else above) / best) ** 0.382  # A golden-section step.
+
+    for multiple in track(trials(), "Searching for k"):
+        tried[multiple] = error(multiple)
+    return dict(sorted(tried.items()))

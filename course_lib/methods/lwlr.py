@@ -66,7 +66,7 @@ def local_line(X: ArrayLike, y: ArrayLike, k: ArrayLike, x0: ArrayLike) -> Linea
     if len(query) != 1:
         raise ValueError(f"x0 holds {len(query)} query points. Pass one.")
     steps = standardize(features).scale
-    read_at = np.vstack([query, query + np.diag(steps)])
-    values = predict(Sample(features, target), kernel_radius(k, p), query.repeat(p + 1, axis=0), read_at)
+    shifts = np.vstack([np.zeros(p), np.diag(steps)])
+    values = predict(Sample(features, target), kernel_radius(k, p), query.repeat(p + 1, axis=0), shifts)
     coef = (values[1:] - values[0]) / steps
     return LinearFit(coef, float(values[0] - query[0] @ coef), names)

@@ -7,7 +7,7 @@
 ``boxes.py``         with one feature, a few points stand in for each crowd of rows or of queries
 ``givens.py``        the few fits whose weights differ too much for any sums
 ``routes.py``        tries the quickest way first, and passes on each query whose error bound is too large
-``sample.py``        the training rows, merged and sorted
+``sample.py``        the training rows, sorted and merged by ``sorting.py``
 ``leave_one_out.py`` each row predicted from the others
 ===================  ==========================================================================================
 """

@@ -1,20 +1,23 @@
 """Weighted sums for a block of queries at once: one matrix product makes the weights, and another the sums.
 
-All queries in a block measure from one origin, so digits cancel when a query is many kernel widths away from it.
+All queries in a block measure from one origin, so digits cancel when the rows that matter are far from it.
 """
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
-from ..checking import Array
+from ..checking import Array, Index
 from ..chunks import CACHE_SIZE, slices
-from .sample import Index, Queries, Sample
+from .sample import Queries, Sample
 from .solve import NO_WEIGHT, SUM_ROUNDING, Sums, solve
 
 BLOCK = 128  # queries
-WINDOW = 7.75  # radii; a row that much further away than another has under 1e-26 of its weight
+WINDOW = 60.0  # with one feature, rows with under exp(−WINDOW) of the second-largest weight are left out
 LOWEST_EXPONENT = -500.0  # the processor is slow on numbers that underflow
 
 
@@ -27,29 +30,32 @@ class Rows:
     y_total: Array  # the sum of y minus the sample's mean
 
 
-def fit_blocks(sample: Sample, rows: Rows, radius: Array, queries: Queries) -> tuple[Array, Array]:
-    """The value and leverage of each query, with shape (2, m), and a bound on the value's error."""
+def fit_blocks(
+    sample: Sample, rows: Rows, radius: Array, queries: Queries, cuts: Iterable[int] = ()
+) -> tuple[Array, Array]:
+    """Each query's value and leverage, with shape (2, m), and a bound on the value's error. No block spans a cut."""
     m, d = len(queries), len(sample.basis) + 1
-    a, b, pair = _pairs(d)
-    totals, origins = np.empty((len(a) + 2 * d, m)), np.empty_like(queries.position)
-    top, unseen = np.empty(m), np.zeros((d, m))
-    for block in slices(m, BLOCK if m > 2 * BLOCK else m):
-        origin, window = _origin_and_window(rows.X, radius, queries.position[block])
-        totals[:, block], top[block] = _sum_block(rows, window, sample.basis, radius, origin, queries[block])
-        origins[block] = origin
-        if window.stop - window.start < len(rows.X):
-            extent = np.abs(rows.X[[window.start, window.stop - 1], 0] - origin).max() + WINDOW * radius[0]
-            unseen[:, block] = sample.n * np.exp(-(WINDOW**2)) * np.array([[1], [extent**2]])
+    a, _, pair = _pairs(d)
+    totals, origins = np.empty((len(a) + 2 * d + 2, m)), np.empty_like(queries.position)
+    top, unseen = np.empty(m), np.zeros((d + 1, m))
+    for start, stop in pairwise([0, *cuts, m]):
+        for block in slices(stop, BLOCK if stop - start > 2 * BLOCK else m, start):
+            origin, window, extent = _surroundings(rows.X, radius, queries.position[block])
+            totals[:, block], top[block] = _sum_block(rows, window, sample.basis, radius, origin, queries[block])
+            origins[block] = origin
+            if window.stop - window.start < len(rows.X):
+                unseen[:, block] = sample.n * math.exp(-WINDOW) * np.array([[1], [min(2 * extent, 1) ** 2], [1]])
 
-    squares = SUM_ROUNDING * totals[-d:] + unseen + NO_WEIGHT
-    noise = np.sqrt(np.vstack([squares, squares[0] * sample.y_reach**2]))
-    x0 = np.vstack([np.ones(m), (queries.read_at - origins).T[sample.basis]])
-    solution = solve(Sums(totals[pair], totals[len(a) : -d], x0, noise))
+    XtWX, XtWy, squares, u_squared = totals[pair], totals[len(a) : len(a) + d], totals[-d - 2 : -1], totals[-1]
+    squares[-1] += squares[0] * sample.y_sd**2  # Centring y left rounding of this size in every row.
+    noise = np.sqrt(SUM_ROUNDING * squares + unseen + NO_WEIGHT)
+    x0 = np.concatenate([np.ones((1, m)), queries.seen_from(origins).T[sample.basis]])
+    solution = solve(Sums(XtWX, XtWy, x0, noise))
 
-    # The exponents were differences of squared distances from the origin, so the weights carry their rounding.
-    from_origin = np.sum(((queries.position - origins) / radius) ** 2, axis=1)
-    drift = SUM_ROUNDING * from_origin * np.sqrt(np.abs(solution.leverage * totals[0])) * sample.y_reach
-    leverage = solution.leverage * np.exp(from_origin - top)
+    # Each weight also carries the rounding of the product q·u in its exponent.
+    q_squared = (((queries.position - origins) / radius) ** 2).sum(axis=1)
+    drift = SUM_ROUNDING * np.sqrt(q_squared * u_squared * np.abs(solution.leverage) * squares[-1] / squares[0])
+    leverage = solution.leverage * np.exp(q_squared - top)
     return np.array([solution.value + sample.y_mean, leverage]), solution.error + drift
 
 
@@ -57,41 +63,48 @@ def _sum_block(
     rows: Rows, window: slice, basis: Index, radius: Array, origin: Array, queries: Queries
 ) -> tuple[Array, Array]:
     """Each query's sums, with its largest weight scaled to 1, and the exponent of that weight."""
-    d = len(basis) + 1
+    m, d = len(queries), len(basis) + 1
     a, b, _ = _pairs(d)
-    # −‖u − q‖² = 2 q·u − ‖u‖² − ‖q‖², and the last term is the same for every row.
-    q = np.column_stack([2 * (queries.position - origin) / radius, np.full(len(queries), -1.0)])
-    totals, top = np.zeros((len(queries), len(a) + 2 * d)), np.full(len(queries), -1e300)
-    for tile in slices(window.stop, 4 * CACHE_SIZE // len(queries), window.start):
+    # For a row at u and a query at q, −‖u − q‖² = 2 q·u − ‖u‖² − ‖q‖², and the last term is the same for every row.
+    q = np.concatenate([2 * (queries.position - origin) / radius, np.full((m, 1), -1.0)], axis=1)
+    totals, top = np.zeros((m, len(a) + 2 * d + 2)), np.full((m, 1), -1e300)
+    for tile in slices(window.stop, 4 * CACHE_SIZE // max(m, d), window.start):
         offsets = np.subtract(rows.X[tile].T, origin[:, None], order="C")
         u = offsets / radius[:, None]
-        weights = q @ np.vstack([u, np.einsum("ji,ji->i", u, u)])
+        u_squared = np.einsum("ji,ji->i", u, u)[None]
+        weights = q @ np.concatenate([u, u_squared])
         if queries.skip is not None:
             inside = np.flatnonzero((tile.start <= queries.skip) & (queries.skip < tile.stop))
             weights[inside, queries.skip[inside] - tile.start] = -np.inf
-        previous, top = top, np.maximum(top, weights.max(axis=1))
-        weights -= top[:, None]
+        previous, top = top, np.maximum(top, weights.max(axis=1, keepdims=True))
+        weights -= top
         np.exp(np.maximum(weights, LOWEST_EXPONENT, out=weights), out=weights)
 
-        x, count = np.vstack([np.ones(u.shape[1]), offsets[basis]]), rows.count[tile]
-        terms = np.vstack([(count * x)[a] * x[b], rows.y_total[tile] * x, np.abs(count) * x**2])
-        totals = totals * np.exp(previous - top)[:, None] + weights @ terms.T
-    return totals.T, top
+        x, count, y = np.concatenate([np.ones_like(u_squared), offsets[basis]]), rows.count[tile], rows.y_total[tile]
+        size = np.abs(count)  # The last three kinds of term serve only the error bound.
+        terms = [(count * x)[a] * x[b], y * x, size * x**2, y[None] ** 2 / np.maximum(size, 1), size * u_squared]
+        totals = totals * np.exp(previous - top) + weights @ np.concatenate(terms).T
+    return totals.T, top[:, 0]
 
 
-def _origin_and_window(X: Array, radius: Array, positions: Array) -> tuple[Array, slice]:
-    """A point in the middle of the block, and the rows that can matter to any of its queries."""
+def _surroundings(X: Array, radius: Array, positions: Array) -> tuple[Array, slice, float]:
+    """A block's origin, the window of rows that can matter to it, and how far that window reaches."""
     if X.shape[1] > 1:
-        # A median is a value that occurs, so a 0/1 feature shared by most of the block becomes exactly 0.
-        return np.sort(positions, axis=0)[len(positions) // 2], slice(0, len(X))
-    x, (first, last) = X[:, 0], positions[[0, -1], 0]
-    before, after = np.searchsorted(x, [first, last])
-    low = min(first, x[max(before - 1, 0)]) - WINDOW * radius[0]
-    high = max(last, x[min(after + 1, len(x) - 1)]) + WINDOW * radius[0]
-    window = slice(
-        min(np.searchsorted(x, low), max(before - 2, 0)), max(np.searchsorted(x, high), min(after + 2, len(x)))
-    )
-    return positions[len(positions) // 2], window
+        # This median is a value that occurs, so a 0/1 feature that most of the block shares becomes exactly 0.
+        return np.sort(positions, axis=0)[len(positions) // 2], slice(0, len(X)), np.inf
+    x = X[:, 0]
+
+    def nearest_rows(query: float) -> list[float]:
+        place = x.searchsorted(query)
+        return sorted(x[max(place - 2, 0) : place + 2].tolist(), key=lambda row: abs(row - query))[:2]
+
+    def reach(query: float) -> float:
+        return math.hypot(nearest_rows(query)[-1] - query, WINDOW**0.5 * radius[0]) * (1 + 1e-12)
+
+    first, middle, last = positions[[0, len(positions) // 2, -1], 0].tolist()
+    origin, low, high = nearest_rows(middle)[0], first - reach(first), last + reach(last)
+    window = slice(x.searchsorted(low), x.searchsorted(high, side="right"))
+    return np.array([origin]), window, max(origin - low, high - origin)
 
 
 @cache

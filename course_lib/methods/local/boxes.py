@@ -11,10 +11,9 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 
-from ..checking import Array
+from ..checking import Array, Index
 from ..chunks import CACHE_SIZE, slices
 from .block_sums import Rows
-from .sample import Index
 
 BOX_WIDTH = 0.35  # radii
 N_NODES = 14

@@ -40,7 +40,7 @@ def fit_by_rotations(neighbours: Neighbours, nearby: Nearby) -> Array:
         weight = sample.count[index] * (farther < np.inf)
         farther = np.minimum(farther, 1e300)
         for j in range(d):
-            entry = np.where(np.abs(row[j]) > noise[j], row[j], 0)
+            entry = np.where((D[j] > 0) | (np.abs(row[j]) > noise[j]), row[j], 0)  # Rounding must not start a slope.
             anchor[j] = np.where(D[j] > 0, anchor[j], farther)
             pull = weight * relative_weight(farther - anchor[j], neighbours) * entry
             grown = D[j] + pull * entry
@@ -50,6 +50,6 @@ def fit_by_rotations(neighbours: Neighbours, nearby: Nearby) -> Array:
 
     x0 = np.vstack([np.ones(m), nearby.x0.T, np.zeros((2, m))])
     for j in range(d):  # Eliminating the query like a row with y = 0 leaves minus its prediction.
-        x0[j:] -= np.where(np.abs(x0[j]) > noise[j], x0[j], 0) * R[j, j:]
+        x0[j:] -= x0[j] * R[j, j:]
     fitted = np.array([sample.y[nearby.nearest] - x0[d], -x0[d + 1] / sample.count[nearby.nearest]])
     return np.where(settled(nearby.rest), fitted, np.nan)

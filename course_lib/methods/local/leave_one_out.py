@@ -27,9 +27,9 @@ class LeaveOneOut:
         else:
             value, leverage = np.ones((2, len(sample.X)))
             repeated = sample.X[sample.count > 1]  # Such a row's leverage is at most ½.
-            value[sample.count > 1], leverage[sample.count > 1] = smoother.fit(Queries(repeated, repeated))
+            value[sample.count > 1], leverage[sample.count > 1] = smoother.fit(Queries(repeated))
         alone = np.flatnonzero((sample.count == 1) & (leverage > 0.6))
-        value[alone], leverage[alone] = smoother.fit(Queries(sample.X[alone], sample.X[alone], skip=alone))[0], 0
+        value[alone], leverage[alone] = smoother.fit(Queries(sample.X[alone], skip=alone))[0], 0
         residuals = (self.y - sample.for_each_row(value) * sample.y_unit) / (1 - sample.for_each_row(leverage))
         for i in self.essential:
             others = Sample(np.delete(self.X, i, axis=0), np.delete(self.y, i))

@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..checking import Array
-from .sample import Index, Neighbours, Queries, Sample
-from .solve import NO_WEIGHT, SUM_ROUNDING, Sums
+from ..checking import Array, Index
+from .sample import Neighbours, Queries
+from .solve import NO_WEIGHT, SUM_ROUNDING, Sums, dot, solve
 
 
 @dataclass(frozen=True)
@@ -54,18 +54,32 @@ def find_nearby(neighbours: Neighbours, queries: Queries, count: int) -> Nearby:
     basis = neighbours.sample.basis
     if len(basis) < X.shape[1]:
         offsets = offsets[:, basis]
-    return Nearby(rows, nearest, offsets, farther, rest, (queries.read_at - X[nearest])[:, basis])
+    return Nearby(rows, nearest, offsets, farther, rest, queries.seen_from(X[nearest])[:, basis])
 
 
-def nearby_sums(neighbours: Neighbours, nearby: Nearby) -> Sums:
-    """The sums over the listed rows. The rows that are not listed count as noise."""
-    sample: Sample = neighbours.sample
+def fit_nearby(neighbours: Neighbours, nearby: Nearby) -> tuple[Array, Array]:
+    """Each query's value and leverage, with shape (2, m), and a bound on the value's error."""
+    sample = neighbours.sample
     m, _, width = nearby.offsets.shape
     weights = relative_weight(nearby.farther, neighbours) * sample.count[nearby.rows]
     weights[weights < NO_WEIGHT**1.4] = 0
     y = sample.y[nearby.rows] - sample.y[nearby.nearest, None]
     columns = np.concatenate([np.ones((m, 1, width)), nearby.offsets, y[:, None]], axis=1)
-    totals = ((columns * weights[:, None]) @ columns.transpose(0, 2, 1)).transpose(1, 2, 0)
+    weighted = columns * weights[:, None]
+    totals = (weighted @ columns.transpose(0, 2, 1)).transpose(1, 2, 0)
     unseen = sample.n * relative_weight(nearby.rest, neighbours) + NO_WEIGHT  # No offset in a sample exceeds 1.
     noise = np.sqrt(SUM_ROUNDING * np.einsum("jjm->jm", totals) + unseen)
-    return Sums(totals[:-1, :-1], totals[:-1, -1], np.vstack([np.ones(m), nearby.x0.T]), noise)
+    line = solve(Sums(totals[:-1, :-1], totals[:-1, -1], np.vstack([np.ones(m), nearby.x0.T]), noise))
+
+    # Fit the residuals once more. What is left of the rounding then depends on their size, not on that of y.
+    residuals = y - (line.theta.T[:, None] @ columns[:, :-1])[:, 0]
+    correction = dot(line.influence, (weighted[:, :-1] @ residuals[:, :, None])[:, :, 0].T)
+    influence, theta = np.abs(line.influence), np.abs(line.theta)
+    error = (
+        line.error / np.abs(line.clarity)
+        + dot(influence, noise[:-1]) * np.sqrt(SUM_ROUNDING * np.sum(weights * residuals**2, axis=1))
+        + np.sqrt(SUM_ROUNDING * np.abs(line.leverage)) * dot(theta, noise[:-1])
+        + unseen * influence.sum(axis=0) * (1 + theta.sum(axis=0))
+    )
+    error[line.clarity > 1e13] = 0  # So well conditioned that no other route would keep more digits.
+    return np.array([sample.y[nearby.nearest] + line.value + correction, line.leverage]), error

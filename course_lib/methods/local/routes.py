@@ -1,31 +1,33 @@
 """Send each query down the quickest route that keeps its digits. NaN marks a query that is still waiting."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ...progress import track
-from ..checking import Array
+from ..checking import Array, Index
 from ..chunks import MEMORY_SIZE, slices
 from .block_sums import BLOCK, Rows, fit_blocks
-from .boxes import find_boxes, interpolate, stand_ins
-from .givens import fit_by_rotations
-from .nearby_sums import find_nearby, nearby_sums, relative_weight
-from .sample import Index, Neighbours, Queries, Sample, sort
-from .solve import solve
+from .boxes import Boxes, find_boxes, interpolate, stand_ins
+from .givens import NEGLIGIBLE, fit_by_rotations
+from .nearby_sums import find_nearby, fit_nearby, relative_weight
+from .sample import Neighbours, Queries, Sample
+from .sorting import sort
 
-TOLERANCE = 1e-9  # of y's standard deviation: a tenth of what `lwlr` promises
+TOLERANCE = 2e-9  # of y's standard deviation: a fifth of what `lwlr` promises
 
 
-def predict(sample: Sample, radius: Array, at: Array | None, read_at: Array | None = None) -> Array:
-    """LWLR at the points `at`, or at the training rows, in the data's units."""
+def predict(sample: Sample, radius: Array, at: Array | None, shift: Array | None = None) -> Array:
+    """LWLR at the points `at`, or at the training rows, in the data's units. Each line is read `shift` away."""
     smoother = Smoother(sample, radius)
     if at is None:
         values = sample.for_each_row(smoother.curves(sample.X, 1)[0])
-    elif len(sample.columns) == 1 and read_at is None and len(sample.X) > 1:
+    elif len(sample.columns) == 1 and shift is None and len(sample.X) > 1:
         order, x = sort(at[:, sample.columns[0]] / sample.unit)
         values = np.empty(len(at))
         values[order] = smoother.curves(x[:, None], 1)[0]
     else:
-        values = smoother.fit(sample.queries(at, at if read_at is None else read_at))[0]
+        values = smoother.fit(sample.queries(at, np.zeros_like(at) if shift is None else shift))[0]
     values *= sample.y_unit
     if not np.isfinite(values).all():
         row = np.isfinite(values).argmin()
@@ -43,7 +45,7 @@ class Smoother:
             self.radius[:] = 1e300
         self.neighbours = Neighbours(sample, self.radius)
         self.tolerance = TOLERANCE * sample.y_sd
-        self.rows = Rows(sample.X, sample.count, sample.count * (sample.y - sample.y_mean))
+        self.rows = Rows(sample.X, sample.count, sample.y_total)
         self.boxes = find_boxes(sample.X[:, 0], self.radius[0]) if sample.X.shape[1] == 1 else None
         self._stand_ins: Rows | None = None
 
@@ -52,17 +54,16 @@ class Smoother:
         own = points is self.sample.X or points.shape[1] > 1
         boxes = self.boxes if own else find_boxes(points[:, 0], self.radius[0])
         if boxes is None:
-            return list(self.fit(Queries(points, points))[:n_curves])
+            return list(self.fit(Queries(points))[:n_curves])
         nodes = boxes.nodes.reshape(-1, 1)
-        at_nodes = self.fit(Queries(nodes, nodes)).reshape(2, *boxes.nodes.shape)
+        at_nodes = self.fit(Queries(nodes)).reshape(2, *boxes.nodes.shape)
         curves = list(map(interpolate, [boxes] * n_curves, at_nodes, [self.tolerance, TOLERANCE / 10]))
         if len(boxes.x) < len(points):
             inside, curves = curves, list(np.full((n_curves, len(points)), np.nan))
             for curve, values in zip(curves, inside, strict=True):
                 curve[boxes.crowded] = values
         waiting = np.flatnonzero(np.isnan(curves[0]) | np.isnan(curves[-1]))
-        rest = points[waiting]
-        for curve, values in zip(curves, self.fit(Queries(rest, rest)), strict=False):
+        for curve, values in zip(curves, self.fit(Queries(points[waiting])), strict=False):
             curve[waiting] = values
         return curves
 
@@ -91,34 +92,43 @@ class Smoother:
         result = np.full((2, len(queries)), np.nan)
         waiting = np.arange(len(queries))
         if self.boxes and queries.skip is None and len(queries) > 2:
-            self._stand_ins = self._stand_ins or stand_ins(self.rows, self.boxes)
-            # Far out in the kernel's tail, a box's polynomial no longer matches it in every digit.
-            nearest = self.sample.X[self.neighbours.around(queries.position, 1), 0]
-            close = np.flatnonzero(np.abs(nearest - queries.position).min(axis=1) <= self.radius[0])
-            result[:, close] = self._fit_blocks(self._stand_ins, queries[close])
+            result = self._fit_among_boxes(self.boxes, queries)
         elif len(queries) > p:
             result = self._fit_blocks(self.rows, queries)
         count = 8 * (p + 1)
         while len(waiting := waiting[np.isnan(result[0, waiting])]):
             for part in slices(len(waiting), MEMORY_SIZE // (p * min(2 * count, n))):
-                result[:, waiting[part]] = self._fit_nearby(queries[waiting[part]], count)
+                result[:, waiting[part]] = self._fit_one_by_one(queries[waiting[part]], count)
             if 4 * count >= n:
                 break
             count *= 6
         return result
 
-    def _fit_blocks(self, rows: Rows, queries: Queries) -> Array:
-        fitted, error = fit_blocks(self.sample, rows, self.radius, queries)
-        return np.where(error <= self.tolerance + 1e-13 * np.abs(fitted[0]), fitted, np.nan)
+    def _fit_among_boxes(self, boxes: Boxes, queries: Queries) -> Array:
+        self._stand_ins = self._stand_ins or stand_ins(self.rows, boxes)
+        x, candidates = self.sample.X[:, 0], self.neighbours.around(queries.position, 1)
+        distance = np.abs(x[candidates] - queries.position)
+        nearest = candidates[np.arange(len(queries)), distance.argmin(axis=1)]
+        close = distance.min(axis=1) <= self.radius  # Far out in its tail, the kernel is too steep for a box's nodes.
+        result = np.empty((2, len(queries)))
+        for rows, which in [(self._stand_ins, close), (self.rows, ~close)]:
+            if which.any():
+                # A crowd of rows beyond a gap gets blocks, and so an origin, of its own.
+                crowded = boxes.crowded[nearest[which]]
+                gaps = (np.diff(x[nearest[which]]) > self.radius) & (crowded[1:] | crowded[:-1])
+                result[:, which] = self._fit_blocks(rows, queries[which], np.flatnonzero(gaps) + 1)
+        return result
 
-    def _fit_nearby(self, queries: Queries, count: int) -> Array:
+    def _fit_blocks(self, rows: Rows, queries: Queries, cuts: Iterable[int] = ()) -> Array:
+        return self._if_accurate(*fit_blocks(self.sample, rows, self.radius, queries, cuts))
+
+    def _fit_one_by_one(self, queries: Queries, count: int) -> Array:
         nearby = find_nearby(self.neighbours, queries, count)
-        solution = solve(nearby_sums(self.neighbours, nearby))
-        value = solution.value + self.sample.y[nearby.nearest]
-        # Where the equations are well conditioned, no other route would keep more digits.
-        trusted = (solution.error <= self.tolerance + 1e-13 * np.abs(value)) | (solution.clarity > 1e13)
-        result = np.where(trusted, [value, solution.leverage], np.nan)
-        graded = np.flatnonzero(~trusted & (relative_weight(nearby.rest, self.neighbours) < 1e-32))
+        result = self._if_accurate(*fit_nearby(self.neighbours, nearby))
+        graded = np.flatnonzero(np.isnan(result[0]) & (relative_weight(nearby.rest, self.neighbours) < NEGLIGIBLE))
         if len(graded):
             result[:, graded] = fit_by_rotations(self.neighbours, nearby[graded])
         return result
+
+    def _if_accurate(self, fitted: Array, error: Array) -> Array:
+        return np.where(error - 1e-13 * np.abs(fitted[0]) <= self.tolerance, fitted, np.nan)

@@ -5,16 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..checking import ROUNDING, Array
-from ..decomposition import decompose_z_scores, rounding_noise
+from ..checking import ROUNDING, Array, Index
+from ..decomposition import decompose_z_scores
 from ..scaling import z_scores
+from .sorting import sort_rows
 
 if TYPE_CHECKING:
     from scipy.spatial import KDTree
-
-Index = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -22,14 +20,18 @@ class Queries:
     """Query points in a sample's units. With one feature they are sorted."""
 
     position: Array  # (m, p): where the kernel is centred
-    read_at: Array  # (m, p): where the line is read, which is nearly always the same place
+    shift: Array | None = None  # (m, p): the line is read this far from there
     skip: Index | None = None  # (m,): a row that each query must leave out
 
     def __len__(self) -> int:
         return len(self.position)
 
     def __getitem__(self, which: Any) -> Self:
-        return type(self)(self.position[which], self.read_at[which], None if self.skip is None else self.skip[which])
+        return type(self)(*(None if part is None else part[which] for part in (self.position, self.shift, self.skip)))
+
+    def seen_from(self, origin: Array) -> Array:
+        """Where each line is read, measured from `origin`."""
+        return self.position - origin + (0 if self.shift is None else self.shift)
 
 
 class Sample:
@@ -47,28 +49,17 @@ class Sample:
         self.y_unit = float(_power_of_two(np.ptp(y)))
         self.n = len(y)
 
-        if len(self.columns) == 1:
-            self.order, x = sort(X[:, self.columns[0]])
-            rows = _tie(x)[:, None]
-        else:
-            rows = X[:, self.columns]
-            for column in rows.T:
-                order, values = sort(column)
-                column[order] = _tie(values)
-            self.order = np.lexsort(rows.T[::-1])
-            rows = rows[self.order]
-        rows /= self.unit
-        self.X, self.y, self.count = rows, y[self.order] / self.y_unit, np.ones(self.n)
-        self.y_mean, self.y_sd = float(self.y.mean()), float(self.y.std())
-        self.y_reach = max(self.y.max() - self.y_mean, self.y_mean - self.y.min())
-
-        is_new = (rows[1:] != rows[:-1]).any(axis=1)
-        if not is_new.all():
-            starts = np.flatnonzero(np.append(True, is_new))
-            count = np.diff(starts, append=self.n)
-            first = self.y[starts]
+        self.order, self.X, starts = sort_rows(X if len(self.columns) == X.shape[1] else X[:, self.columns])
+        self.X /= self.unit
+        self.y, self.count = y[self.order], np.broadcast_to(1.0, self.n)
+        self.y /= self.y_unit
+        self.y_mean = float(self.y.mean())
+        self.y_total = self.y - self.y_mean
+        self.y_sd = float(np.sqrt(self.y_total @ self.y_total / self.n))
+        if starts is not None:
+            count, first = np.diff(starts, append=self.n), self.y[starts]
             self.y = first + np.add.reduceat(self.y - first.repeat(count), starts) / count
-            self.X, self.count = rows[starts], count.astype(float)
+            self.X, self.count, self.y_total = self.X[starts], count.astype(float), count * (self.y - self.y_mean)
         self._find_collinear_columns()
 
     def _find_collinear_columns(self) -> None:
@@ -83,20 +74,19 @@ class Sample:
 
                 self.basis, self._span = np.sort(qr(Vt, mode="r", pivoting=True)[1][: len(Vt)]), (Vt, scaler)
 
-    def queries(self, position: Array, read_at: Array) -> Queries:
+    def queries(self, position: Array, shift: Array) -> Queries:
         """Points in the data's units, as queries."""
-        position, read_at = position[:, self.columns] / self.unit, read_at[:, self.columns] / self.unit
+        position, shift = position[:, self.columns] / self.unit, shift[:, self.columns] / self.unit
         if len(self.X) == 1:
-            read_at[:] = self.X
+            position[:], shift[:] = self.X, 0
         elif self._span:
             # The line with the smallest standardized slopes is flat across the directions in which no row varies.
             Vt, scaler = self._span
-            z = scaler.transform(read_at)
+            z = (position - self.X[0] + shift) / scaler.scale
             outside = z - z @ Vt.T @ Vt
-            noise = np.linalg.norm(rounding_noise(scaler)) + 1e-12 * np.linalg.norm(z, axis=1)
-            outside[np.linalg.norm(outside, axis=1) <= noise] = 0
-            read_at -= outside * scaler.scale
-        return Queries(position, read_at)
+            outside[np.linalg.norm(outside, axis=1) <= 1e-14 * np.linalg.norm(z, axis=1)] = 0
+            shift -= outside * scaler.scale
+        return Queries(position, shift)
 
     def for_each_row(self, values: Array) -> Array:
         """Values for the distinct rows, spread back over the rows as they were given."""
@@ -146,30 +136,6 @@ class Neighbours:
             first = np.clip(np.searchsorted(X[:, 0], points[:, 0]) - count, 0, n - 2 * count)
             return first[:, None] + np.arange(2 * count)
         return np.reshape(self._tree.query(self._stretched(points), count)[1], (len(points), count))
-
-
-def sort(x: Array) -> tuple[Index, Array]:
-    """The order that sorts `x`, and `x` in that order."""
-    order = np.argsort(x)
-    return order, x[order]
-
-
-def _tie(x: Array) -> Array:
-    """Make the sorted values that differ only by rounding equal, in place.
-
-    Timestamps can be really that close, so a run is tied only if it stands well clear of the values on both sides.
-    """
-    gaps = np.diff(x)
-    if not np.any((gaps > 0) & (gaps <= ROUNDING * max(-x[0], x[-1]))):
-        return x
-    distinct = np.unique(np.abs(x))
-    rounding = ROUNDING * np.maximum(np.abs(x), distinct[3 * len(distinct) // 4])  # So 0.1 + 0.2 − 0.3 ties with 0.
-    starts = np.flatnonzero(np.append(True, gaps > rounding[1:]))
-    lengths = np.diff(starts, append=len(x))
-    clearance = np.concatenate([[np.inf], gaps[starts[1:] - 1], [np.inf]])
-    is_tie = 1e6 * (x[starts + lengths - 1] - x[starts]) <= np.minimum(clearance[:-1], clearance[1:])
-    np.copyto(x, x[starts].repeat(lengths), where=is_tie.repeat(lengths) & (len(starts) > 1))
-    return x
 
 
 def _power_of_two(size: Array) -> Array:

@@ -22,10 +22,17 @@ class Sums:
 
 @dataclass(frozen=True)
 class Solution:
+    theta: Array
+    influence: Array  # (XᵀWX)⁻¹x₀
     value: Array  # x₀ · θ
-    leverage: Array  # x₀ · (XᵀWX)⁻¹x₀
+    leverage: Array  # x₀ · influence
     error: Array  # a bound on what the noise does to the value
     clarity: Array  # how many times the smallest pivot exceeds its noise
+
+
+def dot(a: Array, b: Array) -> Array:
+    """One dot product for each query."""
+    return np.asarray(np.einsum("jm,jm->m", a, b))
 
 
 def solve(sums: Sums) -> Solution:
@@ -42,11 +49,8 @@ def solve(sums: Sums) -> Solution:
         table[j, j + 1 :] = pivot_row
     theta, influence = table[:, d], table[:, d + 1]
 
-    def total(a: Array, b: Array) -> Array:
-        return np.asarray(np.einsum("jm,jm->m", a, b))
-
     # To first order, errors δ in the sums move the value by influence · (δ(XᵀWy) − δ(XᵀWX) θ).
     x_noise, y_noise = sums.noise[:-1], sums.noise[-1]
-    error = total(np.abs(influence), x_noise) * (total(np.abs(theta), x_noise) + y_noise)
+    error = dot(np.abs(influence), x_noise) * (dot(np.abs(theta), x_noise) + y_noise)
     error[~(clarity > 100)] = np.inf  # So near to singular, first order is not enough.
-    return Solution(total(sums.x0, theta), total(sums.x0, influence), error, clarity)
+    return Solution(theta, influence, dot(sums.x0, theta), dot(sums.x0, influence), error, clarity)

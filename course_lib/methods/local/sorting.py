@@ -1,0 +1,69 @@
+"""Sorting the rows, and finding those that are equal up to rounding."""
+
+import numpy as np
+
+from ..checking import ROUNDING, Array, Index
+
+
+def sort_rows(X: Array) -> tuple[Index, Array, Index | None]:
+    """The order that sorts the rows, a sorted copy, and where each run of equal rows starts (None if all differ)."""
+    if X.shape[1] == 1:
+        order, x = sort(X[:, 0])
+        if not _tie(x):
+            return order, x[:, None], None
+        rows = x[:, None]
+    else:
+        rows = X.copy()
+        for column in rows.T:
+            order, x = sort(column)
+            _tie(x)
+            column[order] = x
+        order = np.lexsort(rows.T[::-1])
+        rows = rows[order]
+    return order, rows, np.flatnonzero(np.append(True, (rows[1:] != rows[:-1]).any(axis=1)))
+
+
+def sort(x: Array) -> tuple[Index, Array]:
+    """The order that sorts `x`, and `x` in that order."""
+    if len(x) < 50_000:
+        order = np.argsort(x)
+        return order, x[order]
+    # `sort` is three times as fast as `argsort`, so write each row's number over the last bits of its value.
+    row_bits = 2 ** len(x).bit_length() - 1
+    lowest = x.min()
+    order = np.asarray(x - lowest).view(np.int64)
+    order &= ~row_bits
+    order |= np.arange(len(x), dtype=np.uint32)
+    order.sort()
+    order &= row_bits
+    x = x[order]
+    # Values that differed only in those bits may be out of order. Sort the stretch around each such fall.
+    if len(falls := np.flatnonzero(x[1:] < x[:-1])):
+        margin = 4 * row_bits * np.spacing(x[falls] - lowest)
+        first, stop = x.searchsorted(x[falls] - margin), x.searchsorted(x[falls] + margin, side="right")
+        if np.sum(stop - first) < len(x) / 10:
+            suspects = np.unique(np.concatenate(list(map(np.arange, first, stop))))
+        else:
+            suspects = np.arange(len(x))
+        right = suspects[np.argsort(x[suspects])]
+        order[suspects], x[suspects] = order[right], x[right]
+    return order, x
+
+
+def _tie(x: Array) -> bool:
+    """Make the sorted values that differ only by rounding equal, in place. Say whether any might be equal.
+
+    Timestamps can be really that close, so a run is tied only if it stands well clear of the values on both sides.
+    """
+    gaps = np.diff(x)
+    small = gaps[gaps <= ROUNDING * max(-x[0], x[-1])]
+    if not small.any():
+        return len(small) > 0
+    distinct = np.unique(np.abs(x))
+    rounding = ROUNDING * np.maximum(np.abs(x), distinct[3 * len(distinct) // 4])  # So 0.1 + 0.2 − 0.3 ties with 0.
+    starts = np.flatnonzero(np.append(True, gaps > rounding[1:]))
+    lengths = np.diff(starts, append=len(x))
+    clearance = np.concatenate([[np.inf], gaps[starts[1:] - 1], [np.inf]])
+    is_tie = 1e6 * (x[starts + lengths - 1] - x[starts]) <= np.minimum(clearance[:-1], clearance[1:])
+    np.copyto(x, x[starts].repeat(lengths), where=is_tie.repeat(lengths) & (len(starts) > 1))
+    return True
