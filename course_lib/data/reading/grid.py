@@ -1,0 +1,35 @@
+"""A file's cells as text, before any is given a meaning, and the limits on their number."""
+
+from dataclasses import dataclass
+
+Row = tuple[str, ...]
+
+SAMPLE_ROWS = 100  # The separator, the sheet and the header are judged from this many rows at the top.
+LIMITS = {"bytes": 100_000_000, "lines": 2_000_000, "columns": 20_000, "cells": 20_000_000}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The rows that are not empty, the line on which each starts, and the separator (None for a workbook)."""
+
+    rows: list[Row]
+    lines: list[int]
+    sep: str | None
+
+
+class StoredNumber(str):
+    """A workbook cell that holds a number, not typed text, so that its point is certainly a decimal point."""
+
+
+def check_limit(count: int, what: str) -> None:
+    """Refuse a file that has too many bytes, lines, columns or cells."""
+    if count > LIMITS[what]:
+        raise ValueError(
+            f"This file holds more than {LIMITS[what]:,} {what}, which is the limit of read_table. "
+            "Save a part of it as a new file, or read it with pandas."
+        )
+
+
+def is_blank(row: Row) -> bool:
+    """Whether a row is wholly empty."""
+    return not "".join(row).strip()

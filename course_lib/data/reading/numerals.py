@@ -1,0 +1,47 @@
+"""The ways in which people write a number, or the lack of one.
+
+The patterns work on a cell's *shape*, which has 9 for every digit and O for a leading zero: -0.25 has the shape -O.99.
+A column of a million numbers has only a few shapes, so it is quick to judge.
+"""
+
+import re
+
+CURRENCIES = "$€£¥₹₩"
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?"}  # Only among numbers and dates.
+PLACEHOLDER = re.compile(r"[-–—.*]+|#[A-Z/9]+[!?]")  # A dash may mean 0 or missing; #DIV/0! is a fault to correct.
+
+_PLAIN = str.maketrans("０１２３４５６７８９．，－−\xa0\u202f\u2009’", "0123456789.,--   '")
+_NINES = str.maketrans("012345678", "9" * 9)
+
+
+def _number(decimal: str, grouped: str) -> re.Pattern[str]:
+    digits = rf"(?=[{decimal}]?[9O])(?:O?9*|{grouped})(?:[{decimal}]9*)?"
+    return re.compile(rf"[-+]?(?:{digits}(?:[eE][-+]?9+)?|(?i:inf|infinity))")
+
+
+NUMBER = {  # By decimal mark.
+    ".": _number(".", r"9{1,3}(?:[, ']999)+|99?(?:,99)+,999"),  # 1,234,567.8 or, in India, 12,34,567.8
+    ",": _number(",", r"9{1,3}(?:[. ']999)+"),  # 1.234.567,8
+}
+
+
+def plain(text: str) -> str:
+    """Replace full-width digits, typographic minus signs and no-break spaces by their plain forms."""
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+def shape(text: str) -> str:
+    """The shape of each line of `text`."""
+    marked = ("\n" + text).replace("O", "o").replace("\n0", "\nO").replace("\n-0", "\n-O").replace("\n+0", "\n+O")
+    return marked[1:].translate(_NINES)
+
+
+def has_number_shape(form: str) -> bool:
+    """Whether a shape is a number's, with either decimal mark, even in brackets or beside a currency."""
+    bare = form.strip(f"()+-% {CURRENCIES}")
+    return any(pattern.fullmatch(bare) for pattern in NUMBER.values())
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell looks like a number."""
+    return has_number_shape(shape(plain(cell).strip()))

@@ -1,0 +1,159 @@
+"""Read a table of your own, as people save it."""
+
+import re
+import warnings
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from .reading.columns import Options, tidy, type_columns
+from .reading.delimited import read_delimited
+from .reading.grid import Grid, Row, check_limit, is_blank
+from .reading.layout import split_header
+
+_SUMMARY = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|合计|总计|平均):?")
+
+
+def read_table(
+    path: str | PathLike[str],
+    *,
+    sep: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    header: bool | Literal["auto"] | None = "auto",
+    skip_lines: int | Iterable[int] = (),
+    sheet: str | None = None,
+    encoding: str = "utf-8",
+    text: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+    units: str | Iterable[str] = (),
+    dayfirst: bool | None = None,
+) -> pd.DataFrame:
+    """Read a CSV, TSV, space-separated or .xlsx file of up to 100 MB.
+
+    Start with the path alone. Where the file could mean two things, a ValueError names the line and the argument that
+    settles it. Only a title above the header and wholly empty rows are skipped. An empty cell stays missing.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file.
+    sep : str, optional
+        The character between cells, or " " for runs of spaces.
+    decimal : "." or ",", optional
+        The decimal mark. The other one may group thousands.
+    header : True, False or "auto"
+        Whether a line names the columns. Unnamed columns are called column_1, column_2 and so on.
+    skip_lines : list of int
+        Lines to leave out, such as units or a footer, numbered from 1 as in an editor or a spreadsheet.
+    sheet : str, optional
+        The name of a workbook's sheet.
+    encoding : str
+        A text file's encoding, such as "cp1252" or "gb18030".
+    text : list of str
+        Columns to keep as text.
+    missing : list of str
+        Cells that mean "no value", such as "-999". Among numbers, "NA", "NaN" and the like already do.
+    units : list of str
+        Units to remove from numbers, such as "kg" or "%".
+    dayfirst : bool, optional
+        Whether 01/02/2024 is the first of February.
+
+    Returns
+    -------
+    DataFrame
+        Columns of numbers, dates, booleans or text, with text for names.
+
+    Notes
+    -----
+    Turns off pandas' option ``display.html.use_mathjax``, so that a notebook shows a header such as $x$ as it is.
+
+    Examples
+    --------
+    >>> from course_lib.data.datasets import data_path
+    >>> read_table(data_path("mcycle")).head(2)
+       time  acceleration
+    0   2.4           0.0
+    1   2.6          -1.3
+    """
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ','. Got {decimal!r}.")
+    if not (header is None or isinstance(header, bool) or header == "auto"):
+        raise ValueError(f"header must be True or False. Got {header!r}. To leave lines out, use skip_lines=[1, 2].")
+    options = Options(decimal, dayfirst, _as_set(text), _as_set(missing), _as_set(units))
+    grid = _read_grid(Path(path).expanduser(), sep, encoding, sheet, {int(line) for line in _as_set(skip_lines)})
+    names, body = split_header(grid, None if header == "auto" else bool(header), options.missing)
+    cells = _name_columns(names, body.rows)
+    if unknown := set(options.text) - set(cells):
+        raise ValueError(f"text= names {sorted(unknown)}, but the columns are {list(cells)}.")
+    table = type_columns(cells, body.lines, body.sep, options)
+    _refuse_totals(table, body)
+    pd.set_option("display.html.use_mathjax", False)
+    return table
+
+
+def _as_set(values: object) -> set[str]:
+    """One value or several, as text."""
+    several = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return {tidy(str(value)) for value in several}
+
+
+def _read_grid(path: Path, sep: str | None, encoding: str, sheet: str | None, skip_lines: set[int]) -> Grid:
+    if not path.is_file():
+        raise FileNotFoundError(f"There is no file at {path.resolve()}. Check the name, its ending and the folder.")
+    check_limit(path.stat().st_size, "bytes")
+    suffix = path.suffix.lower()
+    if suffix in (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".gz"):
+        raise ValueError(
+            f"read_table does not open {suffix} files. Open {path.name} and save it as .xlsx or CSV UTF-8."
+        )
+    if suffix in (".xlsx", ".xlsm"):
+        from .reading.workbook import read_workbook  # Text files never pay for importing openpyxl.
+
+        grid = read_workbook(path, sheet, skip_lines)
+    else:
+        grid = read_delimited(path, sep, encoding, skip_lines)
+    if not grid.rows:
+        raise ValueError(f"{path.name} is empty. Save or export it again.")
+    return grid
+
+
+def _name_columns(names: Row, rows: list[Row]) -> dict[str, list[str]]:
+    """The cells of each column that has a name or a value, under a name of its own."""
+    check_limit(len(rows[0]), "columns")
+    columns = np.array(rows, dtype=object).T.tolist()
+    tidied = [" ".join(tidy(name).split()) for name in names] or [""] * len(columns)
+    used = [j for j, cells in enumerate(columns) if tidied[j] or not is_blank(cells)]
+    # Without a header a column is known by its place, so an empty one in the middle keeps that place.
+    kept = [(tidied[j], columns[j]) for j in (used if names else range(used[0], used[-1] + 1))]
+    named: dict[str, list[str]] = {}
+    for position, (name, cells) in enumerate(kept, start=1):
+        unique = name or f"column_{position}"
+        while unique in named:
+            unique = f"{unique}_{position}"
+        if name and unique != name:
+            warnings.warn(f"Two columns are named {name!r}. The later one is now {unique!r}.", stacklevel=3)
+        named[unique] = cells
+    return named
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _refuse_totals(table: pd.DataFrame, body: Grid) -> None:
+    """Stop at a row of totals or means near the end, which would be fitted as one more row."""
+    numbers = table.select_dtypes("number").to_numpy(dtype=np.float64)
+    for i in range(max(2, len(table) - 3), len(table)):
+        filled = np.isfinite(numbers[i])
+        row, above = numbers[i, filled], numbers[:i, filled]
+        sums = np.nansum(above, axis=0)
+        if any(_SUMMARY.fullmatch(cell.strip()) for cell in body.rows[i]):
+            found = (np.isclose(row, sums, rtol=0.01) | np.isclose(row, sums / i, rtol=0.01)).any()
+        else:
+            found = i >= 5 and len(row) > 1 and np.allclose(row, sums, atol=0) and (above > 0).all()
+        if found:
+            raise ValueError(
+                f"Line {body.lines[i]} holds totals or means of the rows above it, not a row of data. "
+                f"Leave it out with skip_lines={body.lines[i:]}."
+            )
