@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import qr_delete
 from scipy.linalg.blas import dnrm2
 from scipy.linalg.lapack import dpocon, dpotrf, dtrtri, dtrtrs
@@ -21,24 +22,32 @@ class Compact:
 
     Z: Array
     y: Array
+    length: float  # of every column that is not constant: √n
     noise: Array  # for each column, the length that rounding alone could account for
-    y_noise: float
+    y_noise: float  # the same for y and for fitted values
 
 
 def compact(problem: Problem) -> Compact:
     """Replace Z = QR and y by R and Qᵀy."""
     Z, y, (n, p) = problem.Z, problem.y, problem.Z.shape
-    noise = np.sqrt(n) * (rounding_noise(problem.scaler) / 2 + ROUNDING * np.sqrt(max(n, p)))
-    y_noise = TIE * dnrm2(y) + ROUNDING * abs(problem.y_mean)
-    if n <= p:
-        return Compact(Z, y, noise, y_noise)
-    gram, constant = Z.T @ Z, problem.scaler.constant
-    gram[constant, constant] = n  # Stand-ins, so that a column of ones does not force the slow route.
+    noise = rounding_noise(problem.scaler) / 2 + ROUNDING * np.sqrt(max(n, p))
+    # Rounding in the features blurs the fit too, but one blurred column must not hide what the others can tell.
+    y_noise = min(TIE + 20 * noise.max(), 100 * TIE) * dnrm2(y) + ROUNDING * abs(problem.y_mean)
+    if n > p:
+        gram, constant = Z.T @ Z, problem.scaler.constant
+        gram[constant, constant] = n  # Stand-ins, so that a column of ones does not force the slow route.
+        if (R := safe_cholesky(gram)) is not None:
+            Z, y = R * ~constant, dtrtrs(R, y @ Z, trans=1)[0]
+        else:
+            both = np.asarray(np.linalg.qr(np.column_stack([Z, y]), mode="r"))
+            Z, y = both[:p, :p], both[:p, p]
+    return Compact(Z, y, np.sqrt(n), np.sqrt(n) * noise, y_noise)
+
+
+def safe_cholesky(gram: Array) -> Array | None:
+    """The triangular R with RᵀR = `gram`, or None where working from `gram` would lose digits."""
     R, failed = dpotrf(gram)
-    if not failed and dpocon(R, np.abs(gram).sum(axis=0).max())[0] * GRAM_CONDITION_LIMIT > 1:
-        return Compact(R * ~constant, dtrtrs(R, y @ Z, trans=1)[0], noise, y_noise)
-    R = np.linalg.qr(np.column_stack([Z, y]), mode="r")
-    return Compact(R[:p, :p], R[:p, p], noise, y_noise)
+    return None if failed or dpocon(R, np.abs(gram).sum(axis=0).max())[0] * GRAM_CONDITION_LIMIT < 1 else R
 
 
 class Basis:
@@ -58,7 +67,7 @@ class Basis:
     def inverse(self) -> Array:
         """R⁻¹. Its row j has length 1 / (the distance of feature j from the span of the others)."""
         k = len(self.features)
-        return dtrtri(self._R[:k, :k])[0]
+        return np.asarray(dtrtri(self._R[:k, :k])[0])
 
     def split(self, values: Array) -> tuple[Array, Array]:
         """Qᵀ values, and the part of `values` that the features leave unexplained."""
@@ -73,12 +82,16 @@ class Basis:
         slopes[self.features] = self.solve(self.data.y @ self.Q if coordinates is None else coordinates)
         return slopes
 
+    def noise_outside(self, features: int | NDArray[np.intp], inside: Array) -> Array:
+        """How much of other features rounding could leave unexplained: their own noise, and that of their makings."""
+        return self.data.noise[features] + self.data.noise[self.features] @ np.abs(self.solve(inside))
+
     def add(self, j: int, *, if_useful: bool = False) -> bool:
         """Add feature j, unless it is a combination of the others or, with `if_useful`, would not lower RSS."""
-        k, noise = len(self.features), self.data.noise
+        k = len(self.features)
         inside, outside = self.split(self.data.Z[:, j])
         length = dnrm2(outside)
-        if length <= noise[j] + np.abs(self.solve(inside)) @ noise[self.features]:
+        if length <= self.noise_outside(j, inside):
             return False
         if if_useful and abs(outside @ self.data.y) <= length * self.data.y_noise:
             return False

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..progress import track
-from .basis import Compact, compact
+from .basis import compact
 from .checking import Array
 from .lars_steps import ActiveSet, Segment
 from .results import CoefPath
@@ -45,7 +45,7 @@ def lars_path(X: ArrayLike, y: ArrayLike, *, lasso: bool = False, standardize: b
            [2., 1.]])
     """
     problem = prepare(X, y)
-    path = list(segments(compact(problem), penalty_weights(problem, standardize), lasso=lasso))
+    path = list(track(segments(problem, standardize=standardize, lasso=lasso), "Following the path"))
     if lasso:
         slopes = np.array([segment.lasso_slopes(segment.low) for segment in path])
     else:
@@ -58,11 +58,12 @@ def penalty_weights(problem: Problem, standardize: bool) -> Array:
     return np.ones_like(problem.unit) if standardize else 1 / problem.unit
 
 
-def segments(data: Compact, weights: Array, *, lasso: bool) -> Iterator[Segment]:
+def segments(problem: Problem, *, standardize: bool, lasso: bool) -> Iterator[Segment]:
     """The straight pieces of the path, from λ = ∞ down to 0."""
-    active = ActiveSet(data, weights, lasso=lasso)
+    weights = penalty_weights(problem, standardize)
+    active = ActiveSet(compact(problem), weights, lasso=lasso)
     lam, slopes = np.inf, np.zeros(len(weights))
-    for _ in track(iter(int, 1), "Following the path"):
+    while lam > 0:
         # With this active set, the slopes are u − λv and the products zⱼ · e are a + λb.
         u, v, a, b = active.lines()
         knots = _ratio(np.abs(a), weights - np.sign(a) * b, where=a != 0)  # |a + λb| reaches λ: a feature joins.
@@ -73,10 +74,8 @@ def segments(data: Compact, weights: Array, *, lasso: bool) -> Iterator[Segment]
         if next_lam < lam:  # Several features may change at one knot.
             yield Segment(lam, next_lam, slopes, next_slopes, ties)
             lam, slopes = next_lam, next_slopes
-        if lam == 0:
-            return
 
 
-def _ratio(gap: Array, speed: Array, where: Array) -> Array:
+def _ratio(gap: Array, speed: Array, where: NDArray[np.bool_]) -> Array:
     """The λ at which each gap closes: 0 for never, and ∞ if rounding has closed it already."""
     return np.divide(gap, speed, out=np.where(where, np.inf, 0), where=where & (speed > 0))

@@ -42,17 +42,15 @@ class ActiveSet:
         self.data, self.weights, self.lasso = data, weights, lasso
         self.basis = Basis(data)
         self.signs = np.zeros(len(weights))  # 0 for an inactive feature
-        self.column_length = max(dnrm2(column) for column in data.Z.T)
-        self.blur = 2 * data.noise.max() + TIE * self.column_length
+        self.blur = 2 * data.noise.max() + TIE * data.length
 
     def lines(self) -> tuple[Array, Array, Array, Array]:
         """The slopes u − λv and the products a + λb, where u is least squares on the active features."""
         basis, Z = self.basis, self.data.Z
-        self.fitted, residuals = basis.split(self.data.y)
-        self.pull = basis.solve((self.signs * self.weights)[basis.features], transposed=True)
+        residuals = self._refit()
         self.unexplained = dnrm2(residuals)
         self.a, self.b = residuals @ Z, (basis.Q @ self.pull) @ Z
-        rounding = ROUNDING * self.column_length * self.unexplained if self.unexplained > self.data.y_noise else np.inf
+        rounding = ROUNDING * self.data.length * self.unexplained if self.unexplained > self.data.y_noise else np.inf
         self.a[(np.abs(self.a) <= rounding) | (self.signs != 0)] = 0
         return self._slopes(0), basis.slopes(self.pull), self.a, self.b
 
@@ -74,8 +72,7 @@ class ActiveSet:
             if self.signs[j]:
                 self.basis.remove(j)
                 self.signs[j] = 0
-                pull = self.basis.solve((self.signs * self.weights)[self.basis.features], transposed=True)
-                self.fitted, self.pull = self.data.y @ self.basis.Q, pull
+                self._refit()  # Without feature j, so that its slope is exactly 0.
                 return knot, self._slopes(knot)
             slopes = self._slopes(knot)
             if self.basis.add(j, if_useful=True):
@@ -92,8 +89,14 @@ class ActiveSet:
             if self.basis.add(int(j)):
                 self.signs[j] = np.sign(products[j])
 
+    def _refit(self) -> Array:
+        """The fitted values at λ are Q(fitted − λ pull). Find both terms, and give the residuals at λ = 0."""
+        self.fitted, residuals = self.basis.split(self.data.y)
+        self.pull = self.basis.solve((self.signs * self.weights)[self.basis.features], transposed=True)
+        return residuals
+
     def _slopes(self, lam: float) -> Array:
         slopes = self.basis.slopes(self.fitted - lam * self.pull)
         sizes = slopes * self.signs if self.lasso and lam else np.abs(slopes)
-        slopes[sizes * self.column_length <= self.data.y_noise] = 0
+        slopes[sizes * self.data.length <= self.data.y_noise] = 0
         return slopes

@@ -48,8 +48,8 @@ def find_ties(basis: Basis, signs: Array, weights: Array, others: NDArray[np.int
     data, active = basis.data, basis.features
     inside, outside = basis.split(data.Z[:, others])
     recipes = basis.solve(inside)  # Each other feature, as nearly as the active ones can make it.
-    noise = data.noise[others] + data.noise[active] @ np.abs(recipes)
-    blur = TIE + noise / dnrm2(data.Z[:, active[0]])
+    noise = basis.noise_outside(others, inside)
+    blur = TIE + noise / data.length
     # An entry is rounding if the feature's own part, which no other active feature can supply, is too short to matter.
     own_parts = 1 / np.linalg.norm(basis.inverse(), axis=1)
     recipes[(np.abs(recipes) * own_parts[:, None] <= noise) & (np.abs(recipes) < 1e-3)] = 0

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .basis import compact
+from ..progress import track
 from .checking import Array, check_penalty
 from .decomposition import decompose
 from .lars import penalty_weights, segments
+from .lasso_shortcut import guess_and_check
 from .ols import ols
 from .results import LinearFit
 from .scaling import Problem, prepare
@@ -15,9 +16,11 @@ from .scaling import Problem, prepare
 def lasso(X: ArrayLike, y: ArrayLike, lam: float, *, standardize: bool = True) -> LinearFit:
     """Minimise ½ RSS + λ‖β‖₁, where β are the slopes on standardized features. The intercept is free.
 
-    The answer is exact: it is found by following `lars_path` down to λ. Where several fits tie, this is the one with
-    the smallest standardized slopes, so duplicated columns share a slope equally. It is the objective of
-    scikit-learn's ``StandardScaler`` followed by ``Lasso(alpha=lam / n)``.
+    At the minimum, zⱼ · e = λ sign(βⱼ) where βⱼ ≠ 0, and |zⱼ · e| ≤ λ elsewhere. These conditions are solved exactly,
+    by guessing the signs or, if that fails, by following `lars_path` down to λ. Where several fits tie, this is the
+    one with the smallest standardized slopes, so duplicated columns share a slope equally.
+
+    The objective is that of scikit-learn's ``StandardScaler`` followed by ``Lasso(alpha=lam / n)``.
 
     Parameters
     ----------
@@ -43,16 +46,20 @@ def lasso(X: ArrayLike, y: ArrayLike, lam: float, *, standardize: bool = True) -
     if (lam := check_penalty(lam)) == 0:
         return ols(X, y)
     problem = prepare(X, y)
-    return problem.fit(lasso_slopes(problem, np.array([lam]), standardize=standardize)[0])
+    slopes = guess_and_check(problem, lam * penalty_weights(problem, standardize))
+    if slopes is None:
+        slopes = lasso_slopes(problem, np.array([lam]), standardize=standardize)[0]
+    return problem.fit(slopes)
 
 
 def lasso_slopes(problem: Problem, lams: Array, *, standardize: bool = True) -> Array:
     """A row of slopes on the z-scores `problem.Z` for each λ, from one walk down the path."""
-    path = segments(compact(problem), penalty_weights(problem, standardize), lasso=True)
-    segment = next(path)
     slopes = np.empty((len(lams), problem.Z.shape[1]))
-    for i in np.argsort(-lams):
-        while segment.low > lams[i]:
-            segment = next(path)
-        slopes[i] = segment.lasso_slopes(lams[i]) if lams[i] else decompose(problem).solve(problem.y)
+    waiting = list(np.argsort(lams))
+    for segment in track(segments(problem, standardize=standardize, lasso=True), "Following the path"):
+        while waiting and lams[waiting[-1]] >= segment.low:
+            i = waiting.pop()
+            slopes[i] = segment.lasso_slopes(lams[i]) if lams[i] else decompose(problem).solve(problem.y)
+        if not waiting:
+            break
     return slopes

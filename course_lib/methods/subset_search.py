@@ -33,7 +33,7 @@ class Branches:
         """The next feature is in, wherever it is independent of those taken."""
         independent = np.abs(self.R[0, 0]) > self.noise[0]
         able = self if independent.all() else self.select(np.flatnonzero(independent))
-        noise = able.noise[1:] + np.abs(able.R[0, 1:-1] * (able.noise[0] / able.R[0, 0]))
+        noise = np.maximum(able.noise[1:], np.abs(able.R[0, 1:-1] * (able.noise[0] / able.R[0, 0])))
         return Branches(able.R[1:, 1:], noise, able.taken | bit)
 
     def skip_next(self) -> "Branches":
@@ -89,7 +89,8 @@ def search(data: Compact) -> list[Array]:
     R[: len(factor)] = factor
     records = Records(rank, p, data.y_noise / y_unit + 1e-50)
     records.offer((2 << np.arange(rank)) - 1, np.hypot.accumulate(np.abs(R[::-1, -1]))[::-1][1 : rank + 1])
-    _explore(Branches(R[..., None], data.noise[order, None], np.zeros(1, dtype=np.int64)), records, bit=1)
+    noise = 2 * data.noise[order, None] * (rank < p)  # If all the features are independent, so is every subset.
+    _explore(Branches(R[..., None], noise, np.zeros(1, dtype=np.int64)), records, bit=1)
     return [_winner(data, [sorted(order[(s >> np.arange(p)) & 1 == 1]) for s in tied]) for tied in records.subsets]
 
 

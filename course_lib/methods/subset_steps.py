@@ -38,6 +38,9 @@ def forward_steps(data: Compact) -> Iterator[Basis]:
             parts = dger(-1.0, direction, direction @ parts, a=parts, overwrite_a=True)
             residuals -= direction * (direction @ residuals)
             yield chosen
+        else:  # It was only rounding. Weed out all that are like it in one go.
+            inside, outside = chosen.split(data.Z[:, candidates])
+            available[candidates] &= np.linalg.norm(outside, axis=0) > chosen.noise_outside(candidates, inside)
 
 
 def least_missed(chosen: Basis) -> int:
@@ -56,7 +59,7 @@ def starting_features(problem: Problem) -> Basis:
     (n, p), varying = problem.Z.shape, np.flatnonzero(~problem.scaler.constant)
     data = compact(problem)
     chosen = Basis(data)
-    if all(chosen.add(j) for j in varying):
+    if all(chosen.add(j) for j in varying.tolist()):
         return chosen
     svd = decompose(problem)
     if len(svd.d) == n - 1 < len(varying):
@@ -74,12 +77,12 @@ def starting_features(problem: Problem) -> Basis:
         trades -= np.outer(trades[j], trades[j] / trades[j, j])
         kept[j] = False
     chosen = Basis(data)
-    for j in np.flatnonzero(kept):
+    for j in np.flatnonzero(kept).tolist():
         chosen.add(j)
     return chosen
 
 
 def smallest(slopes: Array) -> NDArray[np.intp]:
     """Which rows of `slopes` are the shortest, up to rounding."""
-    lengths = np.hypot.reduce(np.abs(slopes), axis=1)
+    lengths = np.linalg.norm(slopes / (np.abs(slopes).max() or 1), axis=1)
     return np.flatnonzero(lengths <= lengths.min() * (1 + 1e-9))
