@@ -1,0 +1,102 @@
+"""The ``course`` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from .classroom.commands import add_commands
+from .lesson_files import lesson_paths
+from .student_folder import copy_lessons, default_folder, restore_lesson
+
+INTERRUPTED = 130  # The status that shells give to Ctrl-C.
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command in `argv` (by default, the command line) and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Piped output on Windows has no λ, and none of the letters in many people's folder names.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        ours, lab_options = _split_off_lab_options(list(sys.argv[1:] if argv is None else argv))
+        arguments = _parser().parse_args(ours or ["--help"], argparse.Namespace(lab_options=lab_options))
+        return int(arguments.run(arguments))
+    except (ValueError, OSError) as error:
+        print(f"course: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _split_off_lab_options(words: list[str]) -> tuple[list[str], list[str]]:
+    """Cut ``start`` at its first option, since argparse would take the 9999 of ``--port 9999`` for the folder."""
+    if words[:1] != ["start"] or {"-h", "--help"} & set(words):
+        return words, []
+    cut = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
+    return words[:cut], words[cut:]
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="course", description="A regression course in Jupyter notebooks.")
+    parser.add_argument("--version", action="version", version=version("regression-course"))
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    start = commands.add_parser(
+        "start",
+        help="copy the lessons, then open the first one in JupyterLab",
+        epilog="Options after DIR, such as --port 9999 or --no-browser, go to JupyterLab.",
+    )
+    start.set_defaults(run=_start)
+    copy = commands.add_parser("copy", help="put the lessons in your own folder; files that you changed are kept")
+    copy.set_defaults(run=_copy)
+    restore = commands.add_parser("restore", help="get a fresh copy of one lesson; yours is kept as a backup")
+    restore.add_argument("lesson", metavar="LESSON", help="the lesson's number or file name")
+    restore.set_defaults(run=_restore)
+    for command in (start, copy, restore):
+        command.add_argument(
+            "folder",
+            metavar="DIR",
+            nargs="?",
+            type=lambda text: Path(text).expanduser(),
+            default=default_folder(),
+            help="your folder of lessons (default: my-course)",
+        )
+
+    commands.add_parser("exercises", help="list the exercises").set_defaults(run=_exercises)
+    add_commands(commands)
+    return parser
+
+
+def _copy(arguments: argparse.Namespace) -> int:
+    for line in copy_lessons(arguments.folder):
+        print(line)
+    return 0
+
+
+def _restore(arguments: argparse.Namespace) -> int:
+    for line in restore_lesson(arguments.folder, arguments.lesson):
+        print(line)
+    return 0
+
+
+def _start(arguments: argparse.Namespace) -> int:
+    from .lab import check_lab_options, run_lab  # JupyterLab takes a second to import.
+
+    check_lab_options(arguments.lab_options)
+    _copy(arguments)
+    print("Starting JupyterLab. Leave this window open while you work; to stop, press Ctrl-C twice.")
+    run_lab(arguments.folder / lesson_paths()[0].name, arguments.lab_options)
+    return 0
+
+
+def _exercises(arguments: argparse.Namespace) -> int:
+    from .exercises.catalogue import all_exercises  # Loads NumPy and every lesson's file.
+
+    columns = ("id", "lesson", "topic", "level", "minutes")
+    rows = [columns, *([str(getattr(exercise, column)) for column in columns] for exercise in all_exercises())]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    return 0

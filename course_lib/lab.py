@@ -1,0 +1,41 @@
+"""Starting JupyterLab on a student's folder."""
+
+import os
+import sys
+import sysconfig
+from pathlib import Path
+
+import zmq
+from jupyterlab.labapp import LabApp
+from traitlets.config.loader import KVArgParseConfigLoader
+
+
+def check_lab_options(options: list[str]) -> None:
+    """Refuse a folder among the options: JupyterLab would open it, while the lessons went somewhere else."""
+    flags, aliases = LabApp().flatten_flags()
+    parser = KVArgParseConfigLoader(options, aliases=aliases, flags=flags)
+    parser.load_config()
+    if parser.extra_args:
+        raise ValueError(f'Put the folder before the options: course start "{parser.extra_args[0]}" ...')
+
+
+def run_lab(lesson: Path, options: list[str]) -> None:
+    """Serve the folder of `lesson`, opened on that lesson, until the student stops the server."""
+    # This environment may not be activated, and another Python's kernel may be registered as "python3".
+    _put_first("JUPYTER_PATH", Path(sys.prefix, "share", "jupyter"))
+    _put_first("PATH", Path(sysconfig.get_path("scripts")))
+
+    # No prompt about Jupyter's news, and no log to scroll away what we said about the lessons.
+    _put_first("JUPYTER_CONFIG_PATH", Path(__file__).with_name("jupyter_config"))
+
+    settings = [f"--ServerApp.root_dir={lesson.parent.resolve()}", f"--LabApp.default_url=/lab/tree/{lesson.name}"]
+    if zmq.has("curve"):  # Without encryption, every kernel starts with a warning about eavesdropping.
+        settings.append("--MappingKernelManager.transport_encryption=auto")
+    server = LabApp.initialize_server([*settings, *options])
+    if not server.identity_provider.token_generated:  # With a token of its own making, the server gives the link.
+        print(f"JupyterLab is at {server.display_url}")
+    server.start()
+
+
+def _put_first(variable: str, folder: Path) -> None:
+    os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
