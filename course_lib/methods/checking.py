@@ -41,7 +41,7 @@ def as_matrix(X: ArrayLike, argument: str = "X") -> Array:
 
     def refuse(found: NDArray[np.bool_], what: str, fix: str) -> None:
         if found.any():
-            row, column = np.unravel_index(found.argmax(), found.shape)
+            row, column = divmod(int(found.argmax()), found.shape[1])
             place = f"row {row} (counting from 0)"
             if names := column_names(X):
                 place += f" of column {names[min(column, len(names) - 1)]!r}"
@@ -116,7 +116,7 @@ def check_new_rows(X: Any, n_features: int, names: Names, argument: str = "X") -
             if absent := [name for name in names if name not in X.columns]:
                 raise ValueError(f"{argument} lacks the columns {absent}. Pass the columns {list(names)}.")
             X = X[list(names)]
-    rows = as_matrix([X] if np.isscalar(X) else X, argument)
+    rows = as_matrix(np.atleast_1d(X) if np.isscalar(X) else X, argument)
     if rows.shape == (n_features, 1) and np.ndim(X) == 1:
         rows = rows.T
     if rows.shape[1] != n_features:
@@ -129,7 +129,7 @@ def check_new_rows(X: Any, n_features: int, names: Names, argument: str = "X") -
 
 def check_penalties(lams: ArrayLike, argument: str = "lams") -> Array:
     """Values of λ, with shape (m,)."""
-    values = as_vector(_listed(lams), argument)
+    values = as_vector(_listed(lams, argument), argument)
     if values.min() < 0:
         raise ValueError(f"{argument} must be 0 or more, not {values.min():g}. For a log scale, pass 10.0 ** power.")
     return values.copy()
@@ -143,9 +143,14 @@ def check_penalty(lam: float) -> float:
     return float(values[0])
 
 
+def in_column_order(k: Any, names: Names) -> Any:
+    """Widths that are labelled with the features' names, such as ``table.std()``, in the features' order."""
+    return k.loc[list(names)] if names and hasattr(k, "loc") and set(k.index) == set(names) else k
+
+
 def check_widths(k: ArrayLike, n_features: int, argument: str = "k") -> Array:
     """A kernel width for each feature, with shape (p,)."""
-    widths = as_vector(_listed(k), argument)
+    widths = as_vector(_listed(k, argument), argument)
     if len(widths) not in (1, n_features):
         raise ValueError(
             f"{argument} has {len(widths)} values but X has {n_features} columns. Pass one width, or one a column."
@@ -162,5 +167,7 @@ def check_count(count: int, argument: str, lowest: int, highest: int) -> int:
     return int(count)
 
 
-def _listed(values: Any) -> Any:
+def _listed(values: Any, argument: str) -> Any:
+    if hasattr(values, "best"):
+        raise ValueError(f"{argument} is a whole Choice. Pass its best value: add .best after it.")
     return values if np.ndim(values) else np.reshape(values, 1)

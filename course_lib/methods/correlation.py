@@ -25,8 +25,8 @@ def corrcoef(a: ArrayLike, b: ArrayLike) -> float:
     >>> round(corrcoef([1, 2, 3], [1, 3, 2]), 6)
     0.5
     """
-    as_vector(a, "a")
-    Z, scaler = z_scores(np.array([np.ravel(values) for values in check_data(a, b, arguments=("a", "b"))]).T)
+    first, second = check_data(a, b, arguments=("a", "b"))
+    Z, scaler = z_scores(np.array([as_vector(first, "a"), second]).T)
     for argument, constant in zip("ab", scaler.constant, strict=True):
         if constant:
             raise ValueError(f"{argument} has the same value in every row, so r is 0/0. Pass a column that varies.")

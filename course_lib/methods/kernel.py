@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checking import Array, as_matrix, check_new_rows, check_widths, column_names
+from .checking import Array, as_matrix, check_new_rows, check_widths, column_names, in_column_order
 
 
 def kernel_radius(k: ArrayLike, n_features: int) -> Array:
     """The distance along each feature at which the weight is 1/e, so that weight = exp(−‖distance / radius‖²)."""
-    return check_widths(k, n_features) * np.sqrt(2)
+    return check_widths(k, n_features) * np.sqrt(2)  # type: ignore[no-any-return]
 
 
 def kernel_weights(X: ArrayLike, k: ArrayLike, x0: ArrayLike) -> Array:
@@ -20,6 +20,7 @@ def kernel_weights(X: ArrayLike, k: ArrayLike, x0: ArrayLike) -> Array:
     array([1.   , 0.607, 0.135])
     """
     rows = as_matrix(X)
-    p = rows.shape[1]
-    distances = (rows - check_new_rows(x0, p, column_names(X), "x0")) / kernel_radius(k, p)
-    return np.exp(-np.sum(distances**2, axis=1))
+    p, names = rows.shape[1], column_names(X)
+    distances = (rows - check_new_rows(x0, p, names, "x0")) / kernel_radius(in_column_order(k, names), p)
+    weights: Array = np.exp(-np.sum(distances**2, axis=1))
+    return weights

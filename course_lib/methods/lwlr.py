@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checking import Array, check_data, check_new_rows, column_names
+from .checking import Array, check_data, check_new_rows, column_names, in_column_order
 from .kernel import kernel_radius
 from .local.routes import predict
 from .local.sample import Sample
@@ -46,9 +46,9 @@ def lwlr(X: ArrayLike, y: ArrayLike, k: ArrayLike, *, at: ArrayLike | None = Non
     array([1.2, 1.2])
     """
     features, target = check_data(X, y)
-    p = features.shape[1]
-    radius = kernel_radius(k, p)
-    queries = None if at is None else check_new_rows(at, p, column_names(X), "at")
+    p, names = features.shape[1], column_names(X)
+    radius = kernel_radius(in_column_order(k, names), p)
+    queries = None if at is None else check_new_rows(at, p, names, "at")
     return predict(Sample(features, target), radius, queries)
 
 
@@ -67,6 +67,8 @@ def local_line(X: ArrayLike, y: ArrayLike, k: ArrayLike, x0: ArrayLike) -> Linea
         raise ValueError(f"x0 holds {len(query)} query points. Pass one.")
     steps = standardize(features).scale
     shifts = np.vstack([np.zeros(p), np.diag(steps)])
-    values = predict(Sample(features, target), kernel_radius(k, p), query.repeat(p + 1, axis=0), shifts)
+    values = predict(
+        Sample(features, target), kernel_radius(in_column_order(k, names), p), query.repeat(p + 1, axis=0), shifts
+    )
     coef = (values[1:] - values[0]) / steps
     return LinearFit(coef, float(values[0] - query[0] @ coef), names)

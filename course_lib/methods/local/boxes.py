@@ -6,6 +6,7 @@ And the curve is computed only at the nodes, and interpolated to all the queries
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -24,7 +25,7 @@ _AS_POWERS = np.array([np.pad(chebyshev.cheb2poly([0] * j + [1]), (0, N_NODES - 
 
 @dataclass(frozen=True)
 class Boxes:
-    """The crowded boxes of some sorted points. Each is shrunk to fit its points, so a tight cluster keeps its digits."""
+    """The crowded boxes of some sorted points. Each is shrunk to fit, so a tight cluster keeps its digits."""
 
     crowded: NDArray[np.bool_]  # which points are in one
     x: Array  # those points
@@ -36,7 +37,7 @@ class Boxes:
 
     def pieces(self) -> list[tuple[slice, slice, Index]]:
         """Cache-sized runs of points, each with the boxes that it meets and the number of its points in each."""
-        pieces = []
+        pieces: list[tuple[slice, slice, Any]] = []
         for points in slices(len(self.x), CACHE_SIZE):
             first, last = np.searchsorted(self.starts, [points.start, points.stop - 1], side="right") - 1
             sizes = np.diff(np.clip(self.starts[first : last + 2], points.start, points.stop))

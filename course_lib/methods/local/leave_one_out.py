@@ -30,7 +30,8 @@ class LeaveOneOut:
             value[sample.count > 1], leverage[sample.count > 1] = smoother.fit(Queries(repeated))
         alone = np.flatnonzero((sample.count == 1) & (leverage > 0.6))
         value[alone], leverage[alone] = smoother.fit(Queries(sample.X[alone], skip=alone))[0], 0
-        residuals = (self.y - sample.for_each_row(value) * sample.y_unit) / (1 - sample.for_each_row(leverage))
+        residuals = self.y - sample.y_origin - sample.for_each_row(value) * sample.y_unit
+        residuals /= 1 - sample.for_each_row(leverage)
         for i in self.essential:
             others = Sample(np.delete(self.X, i, axis=0), np.delete(self.y, i))
             residuals[i] = self.y[i] - predict(others, radius, self.X[[i]])[0]

@@ -28,7 +28,7 @@ class Nearby:
 def relative_weight(farther: Array, neighbours: Neighbours) -> Array:
     """The weight of a row beside that of a nearer one. Dividing twice is safe where radius² would underflow."""
     radius = neighbours.radius.min()
-    return np.exp(-farther / radius / radius)
+    return np.asarray(np.exp(-farther / radius / radius))
 
 
 def find_nearby(neighbours: Neighbours, queries: Queries, count: int) -> Nearby:

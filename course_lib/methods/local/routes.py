@@ -29,6 +29,7 @@ def predict(sample: Sample, radius: Array, at: Array | None, shift: Array | None
     else:
         values = smoother.fit(sample.queries(at, np.zeros_like(at) if shift is None else shift))[0]
     values *= sample.y_unit
+    values += sample.y_origin
     if not np.isfinite(values).all():
         row = np.isfinite(values).argmin()
         raise ValueError(f"Row {row} of at is too far from the data for floating point. Check its units.")

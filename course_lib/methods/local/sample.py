@@ -27,7 +27,8 @@ class Queries:
         return len(self.position)
 
     def __getitem__(self, which: Any) -> Self:
-        return type(self)(*(None if part is None else part[which] for part in (self.position, self.shift, self.skip)))
+        shift, skip = (None if part is None else part[which] for part in (self.shift, self.skip))
+        return type(self)(self.position[which], shift, skip)
 
     def seen_from(self, origin: Array) -> Array:
         """Where each line is read, measured from `origin`."""
@@ -46,12 +47,15 @@ class Sample:
         if len(self.columns) == 0:  # Keep one column of zeros, so that the fit is the mean.
             X, self.columns = np.zeros_like(X), np.zeros(1, dtype=np.intp)
         self.unit = _power_of_two((high - low)[self.columns])
-        self.y_unit = float(_power_of_two(np.ptp(y)))
+        y_range = float(np.ptp(y))
+        self.y_unit = float(_power_of_two(y_range))
+        self.y_origin = float(y[0]) if abs(y[0]) > 2 * y_range else 0.0  # Taking away such an offset is exact too.
         self.n = len(y)
 
         self.order, self.X, starts = sort_rows(X if len(self.columns) == X.shape[1] else X[:, self.columns])
         self.X /= self.unit
         self.y, self.count = y[self.order], np.broadcast_to(1.0, self.n)
+        self.y -= self.y_origin
         self.y /= self.y_unit
         self.y_mean = float(self.y.mean())
         self.y_total = self.y - self.y_mean
@@ -138,5 +142,5 @@ class Neighbours:
         return np.reshape(self._tree.query(self._stretched(points), count)[1], (len(points), count))
 
 
-def _power_of_two(size: Array) -> Array:
-    return np.ldexp(1.0, np.frexp(size)[1])
+def _power_of_two(size: Array | float) -> Array:
+    return np.asarray(np.ldexp(1.0, np.frexp(size)[1]))
