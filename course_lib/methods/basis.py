@@ -53,8 +53,9 @@ def safe_cholesky(gram: Array) -> Array | None:
 class Basis:
     """Some independent features, with the factors Z[:, features] = QR kept up to date."""
 
-    def __init__(self, data: Compact) -> None:
+    def __init__(self, data: Compact, *, nearest: float = 0) -> None:
         self.data = data
+        self.nearest = nearest * data.length  # A feature this near to the span of the others counts as in it.
         self.features = np.empty(0, dtype=np.intp)
         rows = len(data.y)
         self._Q, self._R = np.zeros((rows, rows), order="F"), np.zeros((rows, rows), order="F")
@@ -91,7 +92,7 @@ class Basis:
         k = len(self.features)
         inside, outside = self.split(self.data.Z[:, j])
         length = dnrm2(outside)
-        if length <= self.noise_outside(j, inside):
+        if length <= max(self.noise_outside(j, inside), self.nearest):
             return False
         if if_useful and abs(outside @ self.data.y) <= length * self.data.y_noise:
             return False

@@ -22,9 +22,9 @@ class Segment:
 
     def lasso_slopes(self, lam: float) -> Array:
         """The smallest slopes that solve the lasso at a λ in this segment."""
-        if lam <= self.low * (1 + TIE):  # At a knot, up to rounding, zeros stay exact.
+        if lam <= self.low * (1 + 100 * TIE):  # At a knot, up to rounding, zeros stay exact.
             slopes = self.end
-        elif lam >= self.high * (1 - TIE):
+        elif lam >= self.high * (1 - 100 * TIE):
             slopes = self.start
         else:
             slopes = self.end + (lam - self.low) / (self.high - self.low) * (self.start - self.end)
@@ -40,7 +40,7 @@ class ActiveSet:
 
     def __init__(self, data: Compact, weights: Array, *, lasso: bool) -> None:
         self.data, self.weights, self.lasso = data, weights, lasso
-        self.basis = Basis(data)
+        self.basis = Basis(data, nearest=100 * TIE)  # Closer twins would get slopes so huge as to swamp the rest.
         self.signs = np.zeros(len(weights))  # 0 for an inactive feature
         self.blur = 2 * data.noise.max() + TIE * data.length
 

@@ -17,6 +17,7 @@ def best_subsets(X: ArrayLike, y: ArrayLike) -> list[LinearFit]:
     """For each size m, the least squares fit with the smallest RSS among all subsets of m features.
 
     The search is exact. It skips only subsets that provably cannot win, and takes at most 30 features that vary.
+    It is slowest when few can be skipped: with fewer rows than features, or with many features of equal worth.
 
     Parameters
     ----------
