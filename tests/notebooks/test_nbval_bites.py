@@ -13,7 +13,7 @@ WRONG_WIDTH = "return check_widths(k, n_features)"  # exp(-d²/k²) for exp(-d²
 
 def run_pytest(folder, *arguments, **variables):
     copy_test_settings(folder)
-    return run_python(folder, "-m", "pytest", "--color=no", *arguments, **variables)
+    return run_python(folder, "-m", "pytest", "--color=no", *arguments, PYTEST_ADDOPTS="", **variables)
 
 
 def test_wrong_kernel_width_in_the_library_fails_the_lwlr_lesson(tmp_path):
