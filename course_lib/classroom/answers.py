@@ -1,0 +1,173 @@
+"""Finding the answers in a handed-in notebook, whatever has been done to its cells. Nothing is run here."""
+
+import ast
+import json
+import re
+import warnings
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from nbformat import NotebookNode
+
+from .assignment import Question
+from .cells import ID_CELL, IMPORTS, UNANSWERED, answer_label, data_line
+from .intake import Unreadable
+
+LONGEST_TEXT = 300_000
+MOST_CELLS = 2000
+_FROZEN_CHECKS = re.compile(r'Homework\(\s*"[\w+/=]*"\s*\)')
+_HARMLESS_CELL_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")
+_TYPED_ID = re.compile(r"""^student_id *= *(?:["'“”‘’]([^"'“”‘’\n]*)|(\w+))""", re.MULTILINE)
+
+
+class Cell(NamedTuple):
+    """A handed-in cell. `label` is its name in the handout, if it still has one."""
+
+    number: int
+    is_code: bool
+    source: str
+    label: str
+
+
+class Statement(NamedTuple):
+    """One top-level statement, padded so that it keeps its line number, and the names that it sets."""
+
+    cell: int
+    code: str
+    names: frozenset[str]
+
+
+@dataclass
+class Work:
+    """What one student handed in."""
+
+    statements: list[Statement] = field(default_factory=list)
+    syntax_errors: dict[int, str] = field(default_factory=dict)  # by cell number
+    cells: dict[str, list[Cell]] = field(default_factory=lambda: defaultdict(list))  # by question id
+    other_cells: list[Cell] = field(default_factory=list)
+    typed_id: str = ""
+
+    def answer(self, id: str) -> str:
+        """The text of the cells that answer a question."""
+        return "\n\n".join(dict.fromkeys(cell.source for cell in self.cells.get(id, [])))
+
+
+def read_work(content: bytes, questions: list[Question], handout: NotebookNode) -> Work:
+    """The answers in the notebook `content`, or `Unreadable`.
+
+    A cell answers a code, data or choice question if it sets the question's name, wherever it is.
+    """
+    ours = {_tidy(cell.source): cell.id for cell in handout.cells}
+    checked = {question.id for question in questions if question.exercise}
+    written = [question for question in questions if not question.exercise]
+    work, under, recognised = Work(), "", False
+    for cell in _read_cells(content):
+        unchanged = ours.get(cell.source, "")
+        ids: set[str] = set()
+        if cell.is_code or cell.label in checked:  # One key press turns a code cell into Markdown.
+            ids = ({cell.label} | _add_statements(work, cell)) & {*checked, ID_CELL}
+        ids |= {q.id for q in written if cell.label == q.id or cell.source.startswith(answer_label(q))}
+        if unchanged or cell.label.endswith("-statement"):
+            name = unchanged or cell.label
+            under = next((q.id for q in written if name in (q.id, f"{q.id}-statement")), "")
+        elif under and not ids and not cell.is_code:
+            ids = {under}
+        for id in ids:
+            if not unchanged or id in checked:
+                work.cells[id].append(cell)
+        if not ids and not unchanged:
+            work.other_cells.append(cell)
+        recognised = recognised or bool(ids - {ID_CELL}) or unchanged.endswith("-statement")
+    if not recognised:
+        raise Unreadable("has none of this assignment's questions in it")
+    typed = [quoted or bare for quoted, bare in _TYPED_ID.findall(work.answer(ID_CELL))]
+    work.typed_id = next((text.strip()[:100] for text in reversed(typed) if text.strip()), "")
+    work.statements = _in_running_order(work.statements, questions)
+    return work
+
+
+def has_no_text(work: Work, question: Question) -> bool:
+    """Whether it is certain that a written question went unanswered: a stray cell might be the answer."""
+    text = work.answer(question.id).replace(answer_label(question), "").replace(UNANSWERED, "")
+    return not text.strip() and not work.other_cells
+
+
+def _read_cells(content: bytes) -> list[Cell]:
+    """Only text is taken, so a notebook that fails nbformat's schema, or has huge outputs, is still read."""
+    if not content.strip():
+        raise Unreadable("is empty")
+    cells = []
+    try:
+        for number, cell in enumerate(json.loads(content)["cells"], start=1):
+            role = (cell.get("metadata") or {}).get("nbgrader") or {}
+            label = str(role.get("grade_id") or cell.get("id", ""))
+            cells.append(Cell(number, cell.get("cell_type") == "code", _tidy("".join(cell.get("source", ""))), label))
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise Unreadable("is damaged, or is not a notebook") from None
+    if len(cells) > MOST_CELLS or sum(len(cell.source) for cell in cells) > LONGEST_TEXT:
+        raise Unreadable(f"has more than {MOST_CELLS:,} cells or {LONGEST_TEXT:,} characters of code and text")
+    return [cell for cell in cells if cell.source]
+
+
+def _tidy(source: str) -> str:
+    source = _FROZEN_CHECKS.sub('Homework("")', re.sub(r"\r\n?", "\n", source))
+    return source.encode(errors="replace").decode().rstrip()
+
+
+def _add_statements(work: Work, cell: Cell) -> set[str]:
+    """Returns the names that the cell sets or, if it can't be parsed, seems to."""
+    try:
+        statements = _split(cell.number, _HARMLESS_CELL_MAGIC.sub("", cell.source))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        work.syntax_errors[cell.number] = f"{type(error).__name__}: {error}"
+        return {a or b for a, b in re.findall(r"^(?:def +(\w+)|(\w+) *=)", cell.source, re.MULTILINE)}
+    work.statements += statements
+    return {name for statement in statements for name in statement.names}
+
+
+def _split(number: int, source: str) -> list[Statement]:
+    """Statements are run one at a time, so that one which fails takes no other with it."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            tree = ast.parse(source, "your cell")
+        except SyntaxError:
+            from IPython.core.inputtransformer2 import TransformerManager
+
+            # %magic, !command, or a pasted >>> prompt
+            source = TransformerManager().transform_cell(source)  # type: ignore[no-untyped-call]
+            tree = ast.parse(source, "your cell")
+    lines = source.split("\n")
+    statements: list[Statement] = []
+    end = 0
+    for node in tree.body:
+        names = _names_set(node)
+        if node.lineno > end:
+            start = min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))) - 1
+        else:  # a = 1; b = 2
+            names |= statements.pop().names
+        end = node.end_lineno or node.lineno
+        statements.append(Statement(number, "\n" * min(start, 500) + "\n".join(lines[start:end]), frozenset(names)))
+    return statements
+
+
+def _names_set(node: ast.AST) -> set[str]:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return {node.name}
+    if isinstance(node, ast.alias):
+        return {node.asname or node.name}
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        return {node.id}
+    return {name for child in ast.iter_child_nodes(node) for name in _names_set(child)}
+
+
+def _in_running_order(statements: list[Statement], questions: list[Question]) -> list[Statement]:
+    """Top to bottom, except that no leftover stub comes after an answer, and deleted set-up is put back."""
+    stubs = {s.code.strip() for q in questions if q.exercise for s in _split(0, q.exercise.stub)}
+    ordered = sorted(statements, key=lambda statement: statement.code.strip() not in stubs)
+    for question in questions:
+        if question.recipe and not any("homework.data(" in s.code and question.id in s.code for s in ordered):
+            cells = [s.cell for s in ordered if question.id in s.names and s.code.strip() not in stubs]
+            start = next((i for i, s in enumerate(ordered) if s.cell in cells and s.code.strip() not in stubs), 0)
+            ordered[start:start] = _split(0, data_line(question))
+    return [*_split(0, f'{IMPORTS}\nhomework = Homework("")\nstudent_id = ""'), *ordered]

@@ -1,0 +1,119 @@
+"""The cells of an assignment's notebook, in nbgrader's format, with the solutions still in."""
+
+from dataclasses import replace
+from typing import Any
+
+from nbformat import NotebookNode, v4
+
+from .assignment import Assignment, Question
+from .practice import freeze
+
+IMPORTS = "import numpy as np\n\nimport course_lib as cl\nfrom course_lib.classroom.practice import Homework"
+ID_CELL = "student_id"
+UNANSWERED = "YOUR ANSWER HERE"
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def source_notebook(assignment: Assignment) -> NotebookNode:
+    """The instructor's version, from which nbgrader's preprocessors make the handout."""
+    frozen = freeze({q.id: _frozen(assignment, q) for q in assignment.questions if q.exercise})
+    cells = [
+        _cell("markdown", "handout-title", _introduction(assignment)),
+        _cell("code", "handout-imports", IMPORTS),
+        _cell("code", "handout-checks", f'# Run this cell: it sets up the checks.\nhomework = Homework("{frozen}")'),
+    ]
+    cells[-1].metadata["jupyter"] = {"source_hidden": True}
+    if any(question.recipe for question in assignment.questions):
+        text = "Type your student id between the quotes. Your data are made from it, so your numbers are yours alone."
+        cells.append(_cell("markdown", "handout-id", text))
+        cells.append(_cell("code", ID_CELL, _with_solution('student_id = ""', 'student_id = "example"'), solution=True))
+    for number, question in enumerate(assignment.questions, start=1):
+        cells.append(_cell("markdown", f"{question.id}-statement", _statement(number, question)))
+        cells += _answer_cells(assignment, question)
+    notebook: NotebookNode = v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    return notebook
+
+
+def grade_cell(question: Question) -> str:
+    """The name of the cell that carries the question's points in nbgrader's gradebook."""
+    return f"{question.id}-check" if question.exercise else question.id
+
+
+def data_line(question: Question) -> str:
+    """The line that fetches a student's data."""
+    assert question.exercise is not None
+    return f'{", ".join(question.exercise.parameters)} = homework.data("{question.id}", student_id)'
+
+
+def answer_label(question: Question) -> str:
+    """What starts a written answer. It marks the cell even after the cell's metadata are lost."""
+    return f"**Answer (`{question.id}`):**"
+
+
+def count_points(points: float) -> str:
+    """Points in words."""
+    return f"{points:g} point{'' if points == 1 else 's'}"
+
+
+def _introduction(assignment: Assignment) -> str:
+    minutes = sum(question.exercise.minutes if question.exercise else 10 for question in assignment.questions)
+    rules = [
+        "Run the cells from the top. Write each answer in the cell provided, and keep the names that it gives. "
+        "You may add cells of your own.",
+        "The check under an answer is practice, and says what grading will add. Use it as often as you like.",
+        "Write each function yourself. One that leaves its work to a ready-made method earns nothing. "
+        "For questions about data, `course_lib` is yours to use.",
+        "Grading runs this notebook on its own, with no network, no other files and nobody to answer `input()`.",
+        "When you finish, restart the kernel, run all the cells, save, and hand in this `.ipynb` file.",
+    ]
+    heading = f"# {assignment.name}\n\n{count_points(assignment.points)}, about {minutes} minutes.\n\n"
+    return heading + "\n".join(f"- {rule}" for rule in rules)
+
+
+def _statement(number: int, question: Question) -> str:
+    heading = f"## {number}. {question.title} ({count_points(question.points)})"
+    if question.exercise is None:
+        return f"{heading}\n\n{question.prompt}\n\nDouble-click the next cell to write in it. A person will mark it."
+    return f'{heading}\n\n{question.exercise.statement}\n\nStuck? Run `homework.hint("{question.id}")` in a new cell.'
+
+
+def _answer_cells(assignment: Assignment, question: Question) -> list[NotebookNode]:
+    id, exercise = question.id, question.exercise
+    if exercise is None:
+        text = _with_solution(answer_label(question), "A person marks this answer.")
+        return [_cell("markdown", id, text, solution=True, points=question.points)]
+    start = f"{data_line(question)}\n\n{exercise.stub}" if question.recipe else exercise.stub
+    # Only plain `nbgrader autograde` runs the hidden test.
+    check = (
+        f'homework.check("{id}", {id})\n### BEGIN HIDDEN TESTS\n'
+        "from course_lib.classroom.hidden_tests import require\n\n"
+        f'require("{assignment.name}", "{id}", {id}{", student_id" if question.recipe else ""})\n### END HIDDEN TESTS'
+    )
+    return [
+        _cell("code", id, _with_solution(start, exercise.solution), solution=True),
+        _cell("code", grade_cell(question), check, points=question.points),
+    ]
+
+
+def _frozen(assignment: Assignment, question: Question) -> dict[str, Any]:
+    assert question.exercise is not None
+    hints = list(question.exercise.hints)
+    if question.is_code:
+        practice, _ = assignment.keys(question)
+        return {"hints": hints, "key": practice.to_json()}
+    task = replace(question.key_for("").task, inputs=[()], allowed=[])
+    return {"hints": hints, "task": task.to_json(), "data": question.recipe}
+
+
+def _with_solution(start: str, solution: str) -> str:
+    return f"{start}\n### BEGIN SOLUTION\n{solution}\n### END SOLUTION"
+
+
+def _cell(kind: str, name: str, source: str, *, solution: bool = False, points: float | None = None) -> NotebookNode:
+    role: dict[str, Any] = {"schema_version": 3, "grade_id": name, "task": False}
+    role |= {"solution": solution, "locked": not solution, "grade": points is not None}
+    if points is not None:
+        role["points"] = points
+    new_cell: Any = v4.new_code_cell if kind == "code" else v4.new_markdown_cell
+    cell: NotebookNode = new_cell(source, id=name, metadata={"nbgrader": role})
+    return cell

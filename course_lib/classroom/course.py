@@ -1,0 +1,46 @@
+"""The class folder as nbgrader sees it: its settings, its folders and its gradebook."""
+
+import os
+import sysconfig
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import setenv
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from .assignment import Assignment
+from .ids import folder_name
+
+
+class Course:
+    """One assignment's place in an nbgrader course. A department's own nbgrader_config.py is respected."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        path = assignment.root / "nbgrader_config.py"
+        try:
+            config = PyFileConfigLoader(str(path.resolve())).load_config() if path.exists() else Config()
+        except Exception as error:  # nbgrader would carry on, perhaps with the wrong gradebook.
+            raise ValueError(f"{path} has a fault: {type(error).__name__}: {error}") from error
+        config.CourseDirectory.root = str(assignment.root.resolve())
+        self.directory = CourseDirectory(config=config)
+
+    def notebook(self, step: str, student_id: str | None = None) -> Path:
+        """The path of the notebook at `step`: "source", "release", "submitted", "autograded" or "feedback"."""
+        owner = "." if student_id is None else folder_name(student_id)
+        folder = self.directory.format_path(getattr(self.directory, f"{step}_directory"), owner, self.assignment.name)
+        return Path(folder, f"{self.assignment.name}.ipynb")
+
+    def gradebook(self) -> Any:
+        """Open nbgrader's gradebook, making it if need be."""
+        # To make one, nbgrader runs `alembic`, which is not on the PATH unless the environment was activated.
+        with setenv(PATH=os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])):
+            return Gradebook(self.directory.db_url, self.directory.course_id)
+
+
+def notebook_bytes(notebook: nbformat.NotebookNode) -> bytes:
+    """The notebook as a file's content."""
+    return f"{nbformat.writes(notebook)}\n".encode()

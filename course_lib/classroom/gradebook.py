@@ -1,0 +1,76 @@
+"""Putting automatic marks into nbgrader's gradebook, and reading back what people entered there."""
+
+from typing import Any
+
+from ..progress import track
+from .cells import grade_cell
+from .course import Course, notebook_bytes
+from .formgrader import marking_copy
+from .ids import digest, folder_name
+from .results import Result
+from .storage import fingerprint, read_json, save, write_json
+from .submissions import kept_path
+
+
+def record(course: Course, handout: Any, results: list[Result]) -> None:
+    """Store each result for Formgrader, and fill in its final scores and comments. A person's mark is never changed."""
+    assignment = course.assignment
+    history_path = assignment.folder / "history.json"
+    history = read_json(history_path)  # by student: the file and answers last seen, and marks that are older than them
+    current = {folder_name(result.submission.student.id) for result in results if result.submission.work}
+    with course.gradebook() as gradebook:
+        for result in track([result for result in results if result.submission.work], "Recording"):
+            student, file = result.submission.student, result.submission.file
+            assert file is not None
+            id = folder_name(student.id)
+            if id not in history:
+                gradebook.update_or_create_student(id, **({"first_name": student.name} if student.name else {}))
+                earlier = [old for old in history if old not in current and history[old]["file"] == file["content"]]
+                if len(earlier) == 1 and _pass_on(course, gradebook, earlier[0], id):
+                    history[id] = history.pop(earlier[0])
+            with gradebook.db.no_autoflush:  # SQLAlchemy would warn of a submission that is only half made.
+                [notebook] = gradebook.update_or_create_submission(assignment.name, id).notebooks
+            history[id] = {"file": file["content"], **_update(course, notebook, result, history.get(id, {}))}
+            gradebook.db.commit()
+            _save_submitted(course, student.id, file["content"])
+            save(course.notebook("autograded", student.id), notebook_bytes(marking_copy(handout, assignment, result)))
+    write_json(history_path, history)
+
+
+def _update(course: Course, notebook: Any, result: Result, seen: dict[str, Any]) -> dict[str, Any]:
+    work = result.submission.work
+    assert work is not None
+    grades = {grade.name: grade for grade in notebook.grades}
+    comments = {comment.name: comment for comment in notebook.comments}
+    answers, outdated = {}, {}
+    for question in course.assignment.questions:
+        id, grade = question.id, grades[grade_cell(question)]
+        grade.auto_score = result.marks[id].score
+        answers[id] = digest(work.answer(id))[:16]
+        changed = seen.get("answers", {}).get(id, answers[id]) != answers[id]
+        unresolved = grade.needs_manual_grade and seen.get("outdated", {}).get(id) == grade.manual_score
+        if grade.manual_score is not None and (changed or unresolved):
+            outdated[id] = grade.manual_score
+            result.submission.notes.append(f"{id} was marked before the answer changed")
+        score = grade.auto_score if grade.manual_score is None else grade.manual_score
+        grade.needs_manual_grade = score is None or id in outdated
+        result.scores[id] = None if score is None else score + (grade.extra_credit or 0.0)
+        result.comments[id] = comments[id].manual_comment or ""
+    return {"answers": answers, "outdated": outdated}
+
+
+def _pass_on(course: Course, gradebook: Any, old: str, new: str) -> bool:
+    """A roster or a new file name has shown whose notebook this is, so its marks go with it."""
+    entries = {entry.student_id: entry for entry in gradebook.assignment_submissions(course.assignment.name)}
+    if old in entries and new not in entries:
+        entries[old].student_id = new
+        gradebook.db.commit()
+    return old not in entries or new not in entries
+
+
+def _save_submitted(course: Course, student_id: str, content: str) -> None:
+    path = course.notebook("submitted", student_id)
+    if path.is_file():  # nbgrader may have collected it, and then we have no other copy.
+        found = path.read_bytes()
+        save(kept_path(course.assignment, fingerprint(found)), found)
+    save(path, kept_path(course.assignment, content).read_bytes())

@@ -1,0 +1,19 @@
+"""The hidden test that plain ``nbgrader autograde`` runs, inside the student's own kernel."""
+
+from pathlib import Path
+from typing import Any
+
+from ..exercises.judging import judge
+from ..exercises.running import run
+from .assignment import CLASS_FILE, load_assignment
+
+
+def require(name: str, id: str, answer: Any, student_id: object = "") -> None:
+    """Raise AssertionError unless `answer` is right. The notebook must be run somewhere inside the class folder."""
+    root = next((folder for folder in Path.cwd().parents if (folder / CLASS_FILE).exists()), Path.cwd())
+    assignment = load_assignment(root, name)
+    [question] = [question for question in assignment.questions if question.id == id]
+    for key in assignment.keys(question) if question.is_code else [question.key_for(str(student_id))]:
+        feedback = judge(key, run(key.task, answer), quote=False)
+        if not feedback.passed:
+            raise AssertionError(feedback.summary)

@@ -1,0 +1,89 @@
+"""What a handout imports: its checks, its hints and the student's data. It needs no nbgrader."""
+
+import base64
+import copy
+import json
+import zlib
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from ..exercises.feedback import Feedback, Note
+from ..exercises.judging import judge, judge_form
+from ..exercises.records import Key, Task
+from ..exercises.running import run
+from .personal_data import DataMaker
+
+HANDOUT_FORMAT = 1
+STILL_TO_COME = {
+    "write": "It passes the practice inputs. Grading will also run it on other inputs of the same kind.",
+    "data": "Your answer has the right form. Only grading will tell whether it is the right value for your data.",
+    "choice": "That is one of the options. Only grading will tell whether it is the right one.",
+}
+STILL_TO_COME["bug"] = STILL_TO_COME["write"]
+
+
+def freeze(questions: dict[str, dict[str, Any]]) -> str:
+    """The text from which `Homework` is made: compressed JSON, holding data and no code to run."""
+    contents = json.dumps({"format": HANDOUT_FORMAT, "questions": questions})
+    return base64.b64encode(zlib.compress(contents.encode(), 9)).decode()
+
+
+class _RightForm(Feedback):
+    """A pass that must not be read as "Correct"."""
+
+    def __repr__(self) -> str:
+        return super().__repr__().replace("Correct", "Recorded", 1)
+
+    def _repr_html_(self) -> str:
+        return super()._repr_html_().replace("Correct", "Recorded", 1)
+
+
+class Homework:
+    """The checks of one handout.
+
+    Parameters
+    ----------
+    frozen : str
+        Practice inputs with their right and mistaken outputs, as ``course assign`` wrote them into the handout.
+    """
+
+    def __init__(self, frozen: str) -> None:
+        try:
+            contents = json.loads(zlib.decompress(base64.b64decode(frozen)))
+        except (ValueError, zlib.error):
+            raise ValueError("This cell has been changed. Copy it again from a fresh handout.") from None
+        if contents["format"] > HANDOUT_FORMAT:
+            raise ValueError("This handout needs a newer regression-course. Install the one that your class uses.")
+        self._questions: dict[str, dict[str, Any]] = contents["questions"]
+        self._hints_given: Counter[str] = Counter()
+
+    def check(self, id: str, answer: Any) -> Feedback:
+        """Check a function on the practice inputs, or the form of a value or a choice."""
+        question = self._question(id)
+        if "key" in question:
+            key = Key.from_json(question["key"])
+            feedback = judge(key, run(key.task, answer))
+            return replace(feedback, summary=STILL_TO_COME[key.task.kind]) if feedback.passed else feedback
+        task = Task.from_json(question["task"])
+        feedback = judge_form(task, run(task, answer))
+        return _RightForm(id, "correct", STILL_TO_COME[task.kind]) if feedback.passed else feedback
+
+    def hint(self, id: str) -> Note:
+        """Give the next hint. After the last, the hints start again."""
+        hints = self._question(id)["hints"]
+        index = self._hints_given[id] % len(hints)
+        self._hints_given[id] += 1
+        return Note(f"**Hint {index + 1} of {len(hints)}.** {hints[index]}")
+
+    def data(self, id: str, student_id: object) -> Any:
+        """Return your own data for a question."""
+        if not str(student_id).strip():
+            print("These are not your data yet. Type your student id at the top, then run that cell and this one.")
+        data = copy.deepcopy(DataMaker(self._question(id)["data"])(str(student_id)))
+        return data[0] if len(data) == 1 else data
+
+    def _question(self, id: str) -> dict[str, Any]:
+        if not isinstance(id, str) or id not in self._questions:
+            raise ValueError(f"Give the question's name first, in quotes. It is one of: {', '.join(self._questions)}.")
+        return self._questions[id]

@@ -1,0 +1,100 @@
+"""``course assign``: register an assignment with nbgrader and write its handout."""
+
+import copy
+from dataclasses import replace
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader import preprocessors
+
+from ..exercises.catalogue import load_file
+from ..exercises.values import same
+from .assignment import PRIVATE_FILE, TEMPLATES, Assignment, Question
+from .cells import UNANSWERED, count_points, source_notebook
+from .course import Course, notebook_bytes
+from .storage import fingerprint, read_json, save, write_json
+
+TRIAL_STUDENTS = 12
+
+
+def release(assignment: Assignment) -> list[str]:
+    """Write the source notebook and the handout. Returns what to tell the instructor."""
+    course = Course(assignment)
+    earlier = read_json(assignment.folder / "assignment.json")
+    with course.gradebook() as gradebook:
+        registered = next((entry for entry in gradebook.assignments if entry.name == assignment.name), None)
+        if not earlier and (course.notebook("source").parent.exists() or (registered and registered.notebooks)):
+            raise ValueError(
+                f"{assignment.root} has an nbgrader assignment called {assignment.name}. Pick another name."
+            )
+        if earlier and registered and registered.submissions:
+            assignment = _as_handed_out(assignment, earlier["questions"])
+        source = source_notebook(assignment)
+        notes = [note for question in assignment.questions if (note := _note_on_chance(question))]
+        assignment.save()
+        gradebook.update_or_create_assignment(assignment.name)
+
+    names = {"notebook": assignment.name, "assignment": assignment.name, "db_url": course.directory.db_url}
+    handout = handout_from(source, register_as=names)
+    written = read_json(assignment.folder / "written.json")
+    for step, notebook in {"source": source, "release": handout}.items():
+        path, content = course.notebook(step), notebook_bytes(notebook)
+        if path.exists() and (found := fingerprint(path.read_bytes())) != written.get(step):
+            backup = path.replace(assignment.folder / f"{step}-{found[:8]}.ipynb")
+            notes.append(f"You had edited {path}. Your version is kept as {backup}.")
+        save(path, content)
+        written[step] = fingerprint(content)
+    write_json(assignment.folder / "written.json", written)
+    return [*_summary(assignment), *notes, f"Hand out {course.notebook('release')}"]
+
+
+def handout_from(source: NotebookNode, *, register_as: dict[str, str] | None = None) -> NotebookNode:
+    """The students' version of `source`, made by the steps of ``nbgrader generate_assignment``."""
+    steps: list[Any] = [
+        preprocessors.LockCells(),
+        preprocessors.ClearSolutions(code_stub={"python": ""}, text_stub=UNANSWERED),
+        preprocessors.ComputeChecksums(),
+        *([preprocessors.SaveCells()] if register_as else []),
+        preprocessors.ClearHiddenTests(),
+        preprocessors.ComputeChecksums(),
+        preprocessors.CheckCellMetadata(),
+    ]
+    notebook, resources = copy.deepcopy(source), {"nbgrader": register_as}
+    for step in steps:
+        notebook, resources = step.preprocess(notebook, resources)
+    return notebook
+
+
+def _as_handed_out(assignment: Assignment, earlier: list[dict[str, Any]]) -> Assignment:
+    """Once work has been graded, points and wording may change, but not the questions or anybody's data."""
+    before = {(entry["id"], entry["private"], bool(entry["prompt"])): entry["recipe"] for entry in earlier}
+    now = {(question.id, question.private, bool(question.prompt)): question for question in assignment.questions}
+    if before.keys() != now.keys():
+        raise ValueError(
+            f"{assignment.name} has been graded, so it must keep its questions: "
+            f"{', '.join(entry['id'] for entry in earlier)}. Give the new assignment another name."
+        )
+    return replace(assignment, questions=[replace(question, recipe=before[key]) for key, question in now.items()])
+
+
+def _summary(assignment: Assignment) -> list[str]:
+    questions = assignment.questions
+    listed = ", ".join(f"{question.id} ({question.points:g})" for question in questions)
+    lines = [f"{assignment.name}: {count_points(assignment.points)}. {listed}"]
+    examples = {exercise.solution for exercise in load_file(TEMPLATES / PRIVATE_FILE)}
+    fixed = {question.id: (question.private, question.exercise) for question in questions if not question.recipe}
+    if public := [id for id, (private, ex) in fixed.items() if ex and (not private or ex.solution in examples)]:
+        lines.append(
+            f"The solutions to {', '.join(public)} are public, so they suit practice. For marks that count, "
+            f"write your own exercises in {assignment.root / PRIVATE_FILE}, which starts with a working example."
+        )
+    return lines
+
+
+def _note_on_chance(question: Question) -> str:
+    if question.recipe is None:
+        return ""
+    keys = [question.key_for(f"trial {number}") for number in range(TRIAL_STUDENTS)]
+    alike = [same(a.expected[0], b.expected[0], a.tolerance) for a in keys for b in keys if a is not b]
+    share = sum(alike) / len(alike)
+    return f"For {question.id}, a classmate's answer is right by chance about {share:.0%} of the time." * (share > 0.1)

@@ -1,0 +1,102 @@
+"""What grading hands over: the gradebook files, a feedback page a student, and the instructor's page."""
+
+import io
+import math
+import os
+import statistics
+import zipfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from .assignment import Assignment, Question
+from .cells import answer_label
+from .course import Course
+from .ids import folder_name
+from .lesson_pages import write_lesson_pages
+from .rendering import page
+from .results import Result, table
+from .spreadsheets import as_csv, as_xlsx
+from .storage import save
+
+MOST_BARS = 20
+MOST_MISTAKES = 15
+
+
+def write_reports(course: Course, results: list[Result], ignored: list[str]) -> list[str]:
+    """Write everything. Returns what to tell the instructor."""
+    assignment = course.assignment
+    folder = assignment.root / "grades"
+    pages = {}
+    for_platform = io.BytesIO()
+    with zipfile.ZipFile(for_platform, "w", zipfile.ZIP_DEFLATED) as archive:
+        for result in results:
+            owner, student = result.submission.owner, result.submission.student
+            path = course.notebook("feedback", student.id).with_suffix(".html")
+            content = page("feedback.html", assignment=assignment, result=result, label=answer_label)
+            save(path, content)
+            pages[student.id] = quote(Path(os.path.relpath(path, folder)).as_posix())
+            if owner:
+                start = owner.platform_prefix or folder_name(student.id)
+                archive.writestr(f"{start}_{assignment.name}-feedback.html", content)
+
+    summary = page(
+        "class.html",
+        assignment=assignment,
+        results=results,
+        states=Counter(result.state for result in results),
+        ignored=ignored,
+        pages=pages,
+        lessons=write_lesson_pages(folder, [q.exercise for q in assignment.questions if q.exercise]),
+        **_statistics(assignment, [result for result in results if result.scores]),
+    )
+    rows = table(assignment, results)
+    outputs = {".csv": as_csv(rows), ".html": summary, "-feedback.zip": for_platform.getvalue(), ".xlsx": as_xlsx(rows)}
+    for ending, content in outputs.items():
+        save(folder / f"{assignment.name}{ending}", content)
+    return [
+        f"Grades:    {folder / assignment.name}.csv and .xlsx",
+        f"Your page: {folder / assignment.name}.html",
+        f"Feedback:  {folder / assignment.name}-feedback.zip, and a folder a student in {assignment.root / 'feedback'}",
+    ]
+
+
+def _statistics(assignment: Assignment, graded: list[Result]) -> dict[str, Any]:
+    totals = [result.so_far for result in graded]
+    top = max([assignment.points, *totals])
+    width = max(1, math.ceil(top / MOST_BARS))
+    counts = Counter(int(max(total, 0) // width) for total in totals)
+    return {
+        "totals": totals,
+        "median": statistics.median(totals) if totals else 0,
+        "width": width,
+        "bars": [(bar * width, counts[bar]) for bar in range(int(top // width) + 1)],
+        "questions": [(question, _outcomes(question, graded)) for question in assignment.questions],
+        "mistakes": _commonest_mistakes(assignment, graded),
+    }
+
+
+def _outcomes(question: Question, graded: list[Result]) -> Counter[str]:
+    def outcome(result: Result) -> str:
+        score, mark = result.scores[question.id], result.marks[question.id]
+        if score is None:
+            return "unmarked"
+        if score >= question.points and (score or mark.feedback):
+            return "full"
+        untouched = mark.score == 0 if mark.feedback is None else mark.feedback.status == "not attempted"
+        return "blank" if untouched and not score else "less"
+
+    return Counter(map(outcome, graded))
+
+
+def _commonest_mistakes(assignment: Assignment, graded: list[Result]) -> list[tuple[Question, str, str, int]]:
+    """Rows of question, mistake id, the message that most of its makers got, and how many made it."""
+    rows = []
+    for question in assignment.questions:
+        verdicts = [result.marks[question.id].feedback for result in graded]
+        named = [feedback for feedback in verdicts if feedback is not None and feedback.mistake]
+        for mistake, count in Counter(str(feedback.mistake) for feedback in named).items():
+            message = statistics.mode(feedback.summary for feedback in named if feedback.mistake == mistake)
+            rows.append((question, mistake, message, count))
+    return sorted(rows, key=lambda row: -row[3])[:MOST_MISTAKES]

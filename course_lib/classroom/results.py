@@ -1,0 +1,70 @@
+"""Each student's final marks and status, and the table that they make."""
+
+from dataclasses import dataclass, field
+
+from .assignment import Assignment
+from .marking import Mark
+from .roster import MOODLE_GRADE, MOODLE_MODIFIED
+from .spreadsheets import Cell
+from .submissions import Submission
+
+
+@dataclass
+class Result:
+    """A submission with its automatic `marks`, and the `scores` that stand once a person's are counted."""
+
+    submission: Submission
+    marks: dict[str, Mark] = field(default_factory=dict)
+    scores: dict[str, float | None] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def troubles(self) -> dict[str, str]:
+        """The questions that couldn't be marked, until a person marks them."""
+        return {id: mark.trouble for id, mark in self.marks.items() if mark.trouble and self.scores[id] is None}
+
+    @property
+    def unmarked(self) -> list[str]:
+        """The written answers that wait for a person."""
+        return [id for id, score in self.scores.items() if score is None and id not in self.troubles]
+
+    @property
+    def so_far(self) -> float:
+        return round(sum(score or 0.0 for score in self.scores.values()), 6)
+
+    @property
+    def total(self) -> float | None:
+        """Blank until the written answers are marked, and never a 0 that trouble may have caused."""
+        return None if not self.scores or self.unmarked or (self.troubles and not self.so_far) else self.so_far
+
+    @property
+    def notes(self) -> list[str]:
+        """What the instructor should look at."""
+        return [*(f"{id} {trouble}" for id, trouble in self.troubles.items()), *self.submission.notes]
+
+    @property
+    def state(self) -> str:
+        if self.submission.work is None:
+            return "unreadable" if self.submission.owner else "missing"
+        return "review" if self.notes else "needs marking" if self.unmarked else "graded"
+
+    @property
+    def status(self) -> str:
+        """The state, and the reasons for it."""
+        waiting = ", ".join(self.unmarked)
+        reasons = [*self.notes, f"needs marking: {waiting}"] if self.notes and waiting else self.notes or [waiting]
+        return f"{self.state}: {'; '.join(reasons)}".removesuffix(": ")
+
+
+def table(assignment: Assignment, results: list[Result]) -> list[list[Cell]]:
+    """The gradebook's rows. A platform's own columns come first, since Canvas finds them by position."""
+    identity = list(dict.fromkeys(heading for result in results for heading in result.submission.student.identity))
+    totals_for_moodle = [MOODLE_GRADE] if MOODLE_MODIFIED in identity else []
+    ids = [question.id for question in assignment.questions]
+    rows: list[list[Cell]] = [[*identity, *totals_for_moodle, "student_id", "status", "total", *ids]]
+    for result in results:
+        student = result.submission.student
+        row: list[Cell] = [student.identity.get(heading) or None for heading in identity]
+        row += [result.total for _ in totals_for_moodle]
+        rows.append([*row, student.id, result.status, result.total, *map(result.scores.get, ids)])
+    return rows

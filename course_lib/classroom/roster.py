@@ -1,0 +1,103 @@
+"""Reading a class list: a plain one, or a Canvas or Moodle gradebook export."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from .ids import fold
+
+# Headings are matched in lower case. The first of these that a student has is their id; they may type any of them.
+ID_HEADINGS = (
+    *("student_id", "student id", "sis user id", "id number", "student number"),
+    *("sis login id", "username", "id", "email address", "email", "identifier"),
+)
+NAME_HEADINGS = ("student", "full name", "name", "first name", "firstname", "first_name")
+SURNAME_HEADINGS = ("last name", "lastname", "last_name", "surname")
+# Moodle refuses a grading worksheet that lacks these two.
+MOODLE_GRADE, MOODLE_MODIFIED = "Grade", "Last modified (grade)"
+
+
+@dataclass(frozen=True)
+class Student:
+    """One member of the class."""
+
+    id: str
+    name: str = ""
+    platform_id: str = ""  # the number that Canvas or Moodle puts in file names
+    other_ids: tuple[str, ...] = ()
+    identity: dict[str, str] = field(default_factory=dict)  # the columns that the platform needs back
+
+    def answers_to(self, student_id: str) -> bool:
+        """Whether `student_id` is one of this student's ids."""
+        return fold(student_id) in map(fold, (self.id, *self.other_ids))
+
+
+def read_roster(path: Path) -> list[Student]:
+    """The students in a text, CSV or .xlsx file. Ids stay text, so ``007`` keeps its zeros."""
+    rows = [[cell.strip() for cell in row] for row in _read_rows(path)]
+    rows = [row for row in rows if any(row)]
+    start = next((i for i, row in enumerate(rows) if _is_header(row)), None)
+    if start is not None:
+        students = _from_table(path, rows[start], rows[start + 1 :])
+    elif any(any(row[1:]) for row in rows):
+        raise ValueError(
+            f"{path} has several columns, but none is headed student_id. Add that heading, or give one id a line, "
+            "or a Canvas or Moodle export with English headings."
+        )
+    else:
+        students = [Student(student_id) for student_id in dict.fromkeys(row[0] for row in rows)]
+    if not students:
+        raise ValueError(f"{path} lists no students.")
+    owners = Counter(name for student in students for name in {*map(fold, (student.id, *student.other_ids))})
+    for student_id, count in Counter(fold(student.id) for student in students).items():
+        if count > 1:
+            raise ValueError(f"{path} lists the id {student_id!r} {count} times. Give each student one row.")
+    return [replace(s, other_ids=tuple(other for other in s.other_ids if owners[fold(other)] == 1)) for s in students]
+
+
+def _read_rows(path: Path) -> list[list[str]]:
+    if path.suffix.lower() == ".xlsx":
+        import pandas as pd
+
+        rows: list[list[str]] = pd.read_excel(path, header=None, dtype=str, na_filter=False).to_numpy().tolist()
+        return rows
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        readings = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t"]
+    except (UnicodeDecodeError, csv.Error):
+        raise ValueError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8' or as .xlsx.") from None
+    return max(readings, key=lambda rows: (any(map(_is_header, rows)), sum(map(len, rows))))
+
+
+def _is_header(row: list[str]) -> bool:
+    return any(fold(cell) in ID_HEADINGS for cell in row)
+
+
+def _from_table(path: Path, header: list[str], rows: list[list[str]]) -> list[Student]:
+    headings = [fold(heading) for heading in header]
+    is_canvas = "id" in headings and "section" in headings
+    if is_canvas:  # Canvas finds its columns by position, up to Section.
+        kept = header[: headings.index("section") + 1]
+    else:
+        known = (*ID_HEADINGS, *NAME_HEADINGS, *SURNAME_HEADINGS, fold(MOODLE_MODIFIED))
+        kept = [heading for heading in header if fold(heading) in known and fold(heading) != "student_id"]
+    students = []
+    for row in rows:
+        if any(row[len(header) :]):
+            raise ValueError(f"{path}: the row {row} has more columns than the headings. Put quotes round names.")
+        row = row + [""] * (len(header) - len(row))
+        cells = dict(zip(headings, row, strict=False))
+        ids = [cells[heading] for heading in ID_HEADINGS if cells.get(heading)]
+        if is_canvas and not ids:  # "Points Possible" and "Manual Posting"
+            continue
+        if not ids:
+            raise ValueError(f"{path}: the row {row} has no id. Fill it in, or delete the row.")
+        name = " ".join(cells[heading] for heading in (*NAME_HEADINGS, *SURNAME_HEADINGS) if cells.get(heading))
+        platform_id = cells["id"] if is_canvas else re.sub(r"\D", "", cells.get("identifier", ""))
+        logins = [address.partition("@")[0] for address in ids if "@" in address]
+        identity = {heading: cells[fold(heading)] for heading in kept}
+        students.append(Student(ids[0], name, platform_id, (*ids[1:], *logins), identity))
+    return students

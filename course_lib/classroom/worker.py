@@ -1,0 +1,138 @@
+"""The student's process. It runs their code and reports what came back; it knows no right answer and gives no mark.
+
+Students' code can change anything here, so the grader relies on nothing in this file but the values that it sends.
+"""
+
+import builtins
+import copy
+import inspect
+import json
+import os
+import sys
+import types
+from functools import cache
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ..exercises.records import Task
+from ..exercises.running import execute, run
+
+OUT_OF_MEMORY = "ran out of memory"
+WANTED_INPUT = "waited for input()"
+SKIPPED_MAGICS = ("matplotlib", "pip", "conda", "timeit", "load_ext", "autoreload", "config")
+MAPPED_MEGABYTES = 1024  # Libraries reserve about this much address space that they never fill.
+
+
+class Worker:
+    """Answers the grader's requests: each names one of the methods ``start``, ``prepare``, ``execute`` and ``call``."""
+
+    def __init__(self, *, sandboxed: bool) -> None:
+        self.sandboxed = sandboxed
+        self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        self.module = types.ModuleType("__main__")
+        self.functions: dict[str, Any] = {}
+        self.wanted_methods = False
+
+    def serve(self) -> NoReturn:
+        pid = os.getpid()
+        for line in self.requests:
+            request = json.loads(line)
+            try:
+                reply = getattr(self, request.pop("do"))(**request)
+            except MemoryError:
+                self.give_up(OUT_OF_MEMORY)
+            if os.getpid() != pid:  # The student's code forked; only one of us may reply.
+                break
+            self.send({**reply, "wanted_methods": self.wanted_methods})
+        os._exit(0)
+
+    def send(self, reply: dict[str, Any]) -> None:
+        self.replies.write(json.dumps(reply).encode() + b"\n")
+        self.replies.flush()
+
+    def give_up(self, trouble: str) -> NoReturn:
+        self.send({"trouble": trouble})
+        os._exit(0)
+
+    def start(self, megabytes: int) -> dict[str, Any]:
+        """Set the limits that the system can keep, and throw away whatever is printed."""
+        if sys.platform == "linux":
+            import resource
+
+            limits = {resource.RLIMIT_AS: (megabytes + MAPPED_MEGABYTES) * 2**20, resource.RLIMIT_CORE: 0}
+            limits |= {resource.RLIMIT_FSIZE: 16 * 2**20, resource.RLIMIT_NOFILE: 64}
+            if self.sandboxed:  # Outside, this would count all of the instructor's processes.
+                limits[resource.RLIMIT_NPROC] = 64
+            for kind, limit in limits.items():
+                ceiling = resource.getrlimit(kind)[1]
+                resource.setrlimit(kind, (limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling),) * 2)
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in (0, 1, 2):
+            os.dup2(nowhere, stream)
+        os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(Path.cwd())))
+        sys.path.append(str(Path.cwd()))
+        return {}
+
+    def prepare(self, tasks: list[str]) -> dict[str, Any]:
+        """Look like a notebook, in which the handout's checks do nothing and the data are this student's own."""
+        data = {task.id: task.inputs[0] for task in map(Task.from_json, tasks)}
+
+        def own_data(id: str, student_id: object) -> Any:
+            return copy.deepcopy(data[id][0] if len(data[id]) == 1 else data[id])
+
+        homework = types.SimpleNamespace(check=_nothing, hint=_nothing, data=own_data)
+        practice = sys.modules[f"{__package__}.practice"] = types.ModuleType("practice")
+        vars(practice).update(Homework=lambda frozen: homework)
+        vars(builtins).update(input=lambda prompt="": self.give_up(WANTED_INPUT), display=_nothing)
+        vars(builtins).update(get_ipython=lambda: _shell(self.module), exit=sys.exit, quit=sys.exit)
+        sys.modules["__main__"] = self.module
+        sys.meta_path.insert(0, self)
+        return {}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        """Note, as an import hook, that course_lib's methods were asked for."""
+        self.wanted_methods |= name == "course_lib.methods"
+
+    def execute(self, code: str, names: list[str]) -> dict[str, Any]:
+        """Run one statement, which sets `names`."""
+        try:
+            execute(code, vars(self.module))
+        except MemoryError:
+            raise
+        except BaseException as error:
+            return {"error": f"{type(error).__name__}: {error}"[:500]}
+        for name in names:  # A later `mse = mse(y, y_hat)` must not lose the function.
+            value = vars(self.module).get(name)
+            if inspect.isfunction(value) and value.__module__ == "__main__":
+                self.functions[name] = value
+        return {}
+
+    def call(self, task: str) -> dict[str, Any]:
+        """Try the student's answer on a task's inputs."""
+        job, variables = Task.from_json(task), vars(self.module)
+        current = variables.get(job.id, ...)
+        if job.wants_function:
+            # A function from a library gives way too: it is usually imported to compare with.
+            if not callable(current) or getattr(current, "__module__", "__main__") not in ("__main__", "numpy"):
+                current = variables[job.id] = self.functions.get(job.id, current)
+            variables.update({name: f for name, f in self.functions.items() if not callable(variables.get(name))})
+        attempt = run(job, current)
+        if any(outcome.error.endswith("MemoryError") for outcome in attempt.outcomes):
+            raise MemoryError
+        return {"attempt": attempt.to_json()}
+
+
+def _nothing(*arguments: object, **options: object) -> None:
+    pass
+
+
+@cache
+def _shell(module: types.ModuleType) -> Any:
+    """IPython, which is loaded only for a notebook that uses its magics."""
+    from IPython.core.interactiveshell import InteractiveShell
+
+    shell: Any = InteractiveShell.instance(user_module=module)
+    shell.system = _nothing
+    for magics in shell.magics_manager.magics.values():
+        magics.update(dict.fromkeys(SKIPPED_MAGICS, _nothing))
+    return shell
