@@ -11,15 +11,15 @@ from course_lib.exercises.catalogue import all_exercises
 from course_lib.exercises.exercise import Exercise
 
 SCRIPT = """
-import time
+from time import perf_counter
 import numpy as np
 import course_lib as cl
 from course_lib.exercises import check
 {cell}
 for answer in ({id}, {wrong}):
-    start = time.perf_counter()
+    start = perf_counter()
     check("{id}", answer)
-    print(time.perf_counter() - start)
+    print(perf_counter() - start)
 """
 
 

@@ -123,14 +123,16 @@ class Exercise:
             raise ValueError(f"{self.id}: inputs must return a tuple with one item for each of {self.parameters}.")
         return inputs
 
-    def key(self, seed: int | str | None = None) -> Key:
-        """Return the inputs for `seed`, with the right and the mistaken outputs."""
+    def key(self, seed: int | str | None = None, *, lazy: bool = False) -> Key:
+        """Return the inputs for `seed`, with the right and the mistaken outputs.
+
+        A `lazy` key runs a mistake only when the judge asks, which is quicker for one answer. It cannot be frozen.
+        """
         parameters, inputs = self.parameters, self.make_inputs(seed)
 
-        def outcomes(function: Callable[..., Any]) -> list[Outcome]:
-            # Not the line that failed, which is the author's code: a key may be given to students.
-            calls = [call(function, parameters, arguments) for arguments in inputs]
-            return [Outcome(result.value, result.error, result.error_text) for result in calls]
+        def outcomes(function: Callable[..., Any]) -> Sequence[Outcome]:
+            on_demand = _LazyOutcomes(function, parameters, inputs)
+            return on_demand if lazy else list(on_demand)
 
         right = outcomes(self.solve)
         if failure := next((outcome for outcome in right if outcome.error), None):
@@ -150,9 +152,29 @@ class Exercise:
         praise = {"choice": self.why, "data": "That is the value."}.get(self.kind, "It is right on every test input.")
         return Key(task, [outcome.value for outcome in right], mistakes, float(self.tolerance), praise)
 
-    def _alike(self, first: list[Outcome], second: list[Outcome]) -> bool:
+    def _alike(self, first: Sequence[Outcome], second: Sequence[Outcome]) -> bool:
         pairs = zip(first, second, strict=True)
         return all(a.error_text == b.error_text and same(a.value, b.value, self.tolerance) for a, b in pairs)
+
+
+@dataclass
+class _LazyOutcomes(Sequence[Outcome]):
+    """An author's function's outcome on each input, worked out when it is first read."""
+
+    function: Callable[..., Any]
+    parameters: list[str]
+    inputs: list[tuple[Any, ...]]
+    known: dict[int, Outcome] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    def __getitem__(self, index: Any) -> Any:
+        if index not in self.known:
+            result = call(self.function, self.parameters, self.inputs[index])
+            # Not the line that failed, which is the author's code: a key may be given to students.
+            self.known[index] = Outcome(result.value, result.error, result.error_text)
+        return self.known[index]
 
 
 def _unindented(text: str) -> str:

@@ -155,13 +155,13 @@ def _general_mistake(key: Key, attempt: Attempt, shown: int, quote: bool) -> Dia
 
 def _known_mistake(key: Key, outcomes: list[Outcome]) -> Diagnosis | None:
     """Name the mistakes that behave as the answer does on every input, if need be after undoing one more slip."""
-    candidates = [mistake for mistake in key.mistakes if _is_distinctive(mistake)]
     for undo, also in _SECOND_SLIPS:
         observed = [replace(outcome, value=undo(outcome.value)) for outcome in outcomes]
         matches = {
             mistake.id: mistake.message
-            for mistake in candidates
+            for mistake in key.mistakes
             if all(_agree(a, b, key.tolerance) for a, b in zip(observed, mistake.outcomes, strict=True))
+            and _is_distinctive(mistake)
         }
         if len(matches) == 1:
             id, message = matches.popitem()

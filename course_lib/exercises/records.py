@@ -4,6 +4,7 @@ An exercise makes a `Key`; running an answer on the key's `Task` makes an `Attem
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self, get_args, get_origin
 
@@ -88,7 +89,7 @@ class KnownMistake(Record):
 
     id: str
     message: str
-    outcomes: list[Outcome]
+    outcomes: Sequence[Outcome]
 
 
 @dataclass(frozen=True)
@@ -175,6 +176,6 @@ def _has_type(value: Any, annotation: Any) -> bool:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Literal:
         return value in arguments
-    if origin is list:
+    if origin in (list, Sequence):
         return isinstance(value, list) and all(_has_type(item, arguments[0]) for item in value)
     return annotation is Any or isinstance(value, origin or annotation)

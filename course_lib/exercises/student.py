@@ -30,7 +30,7 @@ def check(id: str, answer: Any) -> Feedback:
     >>> check("mse", lambda y, y_hat: sum((y - y_hat) ** 2) / len(y))
     Correct (mse). It is right on every test input.
     """
-    key = find(id).key()
+    key = find(id).key(lazy=True)
     return judge(key, run(key.task, answer))
 
 

@@ -113,8 +113,8 @@ def test_each_known_mistake_is_rejected_with_its_own_message(exercise):
 
 @each_exercise("write", "bug")
 def test_each_known_mistake_is_named_by_check(exercise):
+    key = exercise.key(lazy=True)
     for mistake in exercise.mistakes:
-        key = keys(exercise)[0]
         attempt = run(key.task, mistake.function)
         # An author may get a mistake's outputs from the library, as a student may not.
         assert attempt.ready_made or mistake.message in judge(key, attempt).summary, mistake.id
