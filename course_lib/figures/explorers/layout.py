@@ -1,0 +1,148 @@
+"""Settle a panel's limits, ticks and shape, so that the live picture and the still one agree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.ticker import LogLocator, MaxNLocator
+from numpy.typing import ArrayLike, NDArray
+
+from .scene import Bars, HLine, Line, Mark, Panel, Points, Rectangles, Scene, Segments, Squares, Text, VLine
+
+Floats = NDArray[np.float64]
+Shape = Points | Line | Rectangles | Text  # Every other mark is reduced to one of these.
+
+# The plotting area in pixels, for scenes of one, two and three panels.
+_AREAS = {1: (560, 290), 2: (310, 250), 3: (210, 210)}
+_PIXELS_PER_TICK = 55
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Axis:
+    """An axis from `low` to `high` that is `length` pixels long."""
+
+    low: float
+    high: float
+    log: bool
+    length: float
+    ticks: dict[float, str]
+
+    def pixels(self, values: ArrayLike) -> Floats:
+        """Return each value's distance from the axis's start. On a log axis, 0 and below lie far off the panel."""
+        scale = (lambda v: np.log(np.maximum(v, np.finfo(float).tiny))) if self.log else np.asarray
+        low, high = scale(self.low), scale(self.high)
+        return np.asarray((scale(np.asarray(values, dtype=float)) - low) / (high - low) * self.length)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A panel that is ready to draw."""
+
+    panel: Panel
+    x: Axis
+    y: Axis
+    shapes: list[Shape]
+
+
+def columns(*values: ArrayLike) -> list[Floats]:
+    """Return the values as flat arrays of one length, repeating any single number."""
+    return list(np.broadcast_arrays(*(np.asarray(value, dtype=float).ravel() for value in values)))
+
+
+def lay_out(scene: Scene) -> list[Frame]:
+    """Return a frame for each of the scene's panels."""
+    return [_frame(panel, *_AREAS[len(scene.panels)]) for panel in scene.panels]
+
+
+def _frame(panel: Panel, width: float, height: float) -> Frame:
+    marks = [_bars_as_rectangles(mark) if isinstance(mark, Bars) else mark for mark in panel.marks]
+    extents = [_extent(mark) for mark in marks]
+    xnames, ynames = _bar_names(panel, horizontal=False), _bar_names(panel, horizontal=True)
+    xlim = panel.xlim or _limits([xs for xs, _ in extents], panel.xlog)
+    ylim = panel.ylim or _limits([ys for _, ys in extents], panel.ylog)
+    if ynames and not panel.ylim:
+        ylim = ylim[1], ylim[0]  # Names read from the top down.
+    if panel.equal:
+        xspan, yspan = abs(xlim[1] - xlim[0]), abs(ylim[1] - ylim[0])
+        pixels_per_unit = min(width / xspan, height / yspan)
+        width, height = xspan * pixels_per_unit, yspan * pixels_per_unit
+    x = Axis(*xlim, panel.xlog, width, xnames or _ticks(xlim, panel.xlog, width))
+    y = Axis(*ylim, panel.ylog, height, ynames or _ticks(ylim, panel.ylog, height * 1.3))
+    return Frame(panel, x, y, [_as_shape(mark, x, y) for mark in marks])
+
+
+def _extent(mark: Mark) -> tuple[list[ArrayLike], list[ArrayLike]]:
+    match mark:
+        case Points() | Line() | Text():
+            return [mark.x], [mark.y]
+        case Segments() | Rectangles():
+            return [mark.x0, mark.x1], [mark.y0, mark.y1]
+        case Squares():
+            return [mark.x], [mark.y0, mark.y1]
+        case VLine():
+            return [mark.x], []
+        case HLine():
+            return [], [mark.y]
+    raise TypeError(f"A panel holds marks such as Points and Line, not {type(mark).__name__}.")
+
+
+def _limits(extents: Sequence[list[ArrayLike]], log: bool) -> tuple[float, float]:
+    values = np.concatenate([[], *(columns(part)[0] for extent in extents for part in extent)])
+    values = np.log10(values[values > 0]) if log else values
+    values = values[np.isfinite(values)]
+    low, high = (values.min(), values.max()) if values.size else (0.0, 1.0)
+    margin = 0.05 * (high - low) or 0.5
+    return (10 ** (low - margin), 10 ** (high + margin)) if log else (low - margin, high + margin)
+
+
+def _ticks(limits: tuple[float, float], log: bool, length: float) -> dict[float, str]:
+    low, high = sorted(limits)
+    count = max(3, int(length / _PIXELS_PER_TICK))
+    if log and high / low >= 10:
+        locator = LogLocator(subs=(1.0,) if high / low > 200 else (1.0, 3.0), numticks=count + 2)
+        values = locator.tick_values(low, high)
+    else:
+        values = MaxNLocator(count + 1, steps=[1, 2, 5, 10]).tick_values(low, high)
+    slack = 1e-9 * (low if log else high - low)
+    inside = [float(value) for value in values if low - slack <= value <= high + slack]
+    if log and high / low > 200 and (low < 1e-4 or high > 1e5):
+        return {value: "10" + str(round(np.log10(value))).translate(_SUPERSCRIPTS) for value in inside}
+    return {value: f"{value if abs(value) > slack else 0:,.8g}".replace("-", "−") for value in inside}
+
+
+def _is_named(bars: Bars) -> bool:
+    return np.asarray(bars.at).dtype.kind in "UO"
+
+
+def _bar_names(panel: Panel, *, horizontal: bool) -> dict[float, str]:
+    for mark in panel.marks:
+        if isinstance(mark, Bars) and mark.horizontal == horizontal and _is_named(mark):
+            return {float(position): str(name) for position, name in enumerate(np.asarray(mark.at))}
+    return {}
+
+
+def _bars_as_rectangles(bars: Bars) -> Rectangles:
+    at, lengths = columns(np.arange(np.size(bars.at)) if _is_named(bars) else bars.at, bars.lengths)
+    half = bars.thickness / 2 * (np.diff(np.sort(at)).min() if at.size > 1 else 1.0)
+    corners = (0, at - half, lengths, at + half) if bars.horizontal else (at - half, 0, at + half, lengths)
+    return Rectangles(*corners, colour=bars.colour, label=bars.label, opacity=bars.opacity)
+
+
+def _as_shape(mark: Mark, x: Axis, y: Axis) -> Shape:
+    match mark:
+        case Squares():
+            left, y0, y1 = columns(mark.x, mark.y0, mark.y1)
+            side = (y.pixels(y1) - y.pixels(y0)) * (x.high - x.low) / x.length
+            return Rectangles(left, y0, left - side, y1, colour=mark.colour, label=mark.label, opacity=mark.opacity)
+        case Segments():
+            x0, y0, x1, y1, gap = columns(mark.x0, mark.y0, mark.x1, mark.y1, np.nan)
+            xs, ys = np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
+        case VLine():
+            xs, ys = np.array([mark.x, mark.x]), np.array([y.low, y.high])
+        case HLine():
+            xs, ys = np.array([x.low, x.high]), np.array([mark.y, mark.y])
+        case _:
+            assert isinstance(mark, Shape)
+            return mark
+    return Line(xs, ys, colour=mark.colour, label=mark.label, dash=mark.pattern, width=mark.width, opacity=mark.opacity)

@@ -1,0 +1,38 @@
+"""Lesson 3's explorers."""
+
+import numpy as np
+
+from ...data.wave import make_wave
+from ...methods.kernel import kernel_weights
+from ...methods.lwlr import local_line, lwlr
+from . import Line, Panel, Points, Scene, Slider, VLine, explorer
+
+_X, _Y = make_wave()
+_GRID = np.linspace(0, 1, 301)
+
+
+@explorer(
+    x0=Slider("query point x₀", 0, 1, start=0.46, step=0.01),
+    k=Slider("kernel width k", 0.002, 1, start=0.02, log=True, steps=60),
+)
+def local_fit(x0: float, k: float) -> Scene:
+    """Move the query point and k, and watch the weights, the local line and the whole curve."""
+    weights = kernel_weights(_X, k, x0)
+    line = local_line(_X, _Y, k, x0)
+    prediction = line.predict(x0)[0]
+    ends = x0 + np.array([-1, 1]) * max(3 * k, 0.1)
+    marks = [
+        VLine(x0),
+        Points(_X, _Y, size=4 + 8 * weights, opacity=0.5 + 0.4 * weights, label="rows, sized by weight"),
+        Line(_GRID, lwlr(_X, _Y, k, at=_GRID), label="LWLR curve"),
+        Line(ends, line.predict(ends), colour="orange", label="local line"),
+        Points(x0, prediction, colour="orange", size=10),
+    ]
+    return Scene(
+        [Panel(marks, xlabel="x", ylabel="y", xlim=(0, 1), ylim=(2.8, 4.9))],
+        readout=f"ŷ = {prediction:.3f}; local slope = {line.coef[0]:.2f}; the weights add up to {weights.sum():.1f}",
+        alt=(
+            f"The wave data and the LWLR curve for k = {k:g}. The local line meets the curve at x₀ = {x0:g}. "
+            "Rows near x₀ have large weights, and are drawn large."
+        ),
+    )

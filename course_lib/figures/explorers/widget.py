@@ -1,0 +1,76 @@
+"""Put an explorer in a notebook: a still picture, and a live widget that takes its place while the kernel runs."""
+
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from ..display import picture_output, publish
+from ..style import DARK_PALETTE, PALETTE, Colour
+from .controls import Explorer, stop_names
+from .still import draw_still
+from .svg import scene_as_html
+
+_WIDGET_FORMAT = "application/vnd.jupyter.widget-view+json"
+_INVITATION = "Run this cell in JupyterLab to move the sliders."
+
+# A saved notebook outlives its widgets. These rules travel with the still picture: they hide it while the widget in the
+# next output is alive, and otherwise cover JupyterLab's "model not found" with the invitation.
+_STILL = ".jp-OutputArea-child:has(.cl-still)"
+_DEAD_WIDGET = f'{_STILL} + * [data-mime-type="{_WIDGET_FORMAT}"]:not(:has(.cl-explorer))'
+_HANDOVER = (
+    f"<style>{_STILL}:has(+ * .cl-explorer) {{display: none}} {_DEAD_WIDGET} {{visibility: hidden}} "
+    f'{_DEAD_WIDGET}::before {{visibility: visible; content: "{_INVITATION}"}}</style>'
+)
+
+
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _variables(selector: str, palette: dict[Colour, str]) -> str:
+    return f"{selector} {{{'; '.join(f'--cl-{name}: {value}' for name, value in palette.items())}}}"
+
+
+class ExplorerWidget(anywidget.AnyWidget):
+    """The browser sets `positions`; the kernel answers with `picture`."""
+
+    _esm = _read("widget.js")
+    _css = (
+        _read("widget.css")
+        + _variables(".cl-explorer", PALETTE)
+        + _variables('[data-jp-theme-light="false"] .cl-explorer', DARK_PALETTE)
+    )
+
+    controls = traitlets.List(traitlets.Dict()).tag(sync=True)
+    positions = traitlets.List(traitlets.Int()).tag(sync=True)
+    picture = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, explorer: Explorer) -> None:
+        self._explorer = explorer
+        controls = [{"label": control.label, "stops": stop_names(control)} for control in explorer.controls.values()]
+        super().__init__(controls=controls, positions=explorer.start, picture=self._draw(explorer.start))
+        self.observe(self._redraw, "positions")
+
+    def _draw(self, positions: list[int]) -> dict[str, Any]:
+        scene = self._explorer.scene_at(positions)
+        return {"positions": positions, "html": scene_as_html(scene), "readout": scene.readout, "alt": scene.alt}
+
+    def _redraw(self, _change: object) -> None:
+        try:
+            self.picture = self._draw(self.positions)
+        except ValueError as error:
+            # JupyterLab would log this out of sight, and leave an old picture beside the new slider values.
+            self.picture = {"positions": self.positions, "html": "", "readout": str(error), "alt": "No picture."}
+
+
+def show_explorer(explorer: Explorer) -> None:
+    """Add the explorer's two outputs to the running cell."""
+    scene = explorer.scene_at(explorer.start)
+    settings = zip(explorer.controls.values(), explorer.start, strict=True)
+    caption = "Sliders:  " + ";  ".join(f"{control.label} = {stop_names(control)[at]}" for control, at in settings)
+    data, metadata = picture_output(draw_still(scene, caption=caption), f"{scene.alt} {scene.readout}")
+    publish(data | {"text/html": f'<div class="cl-still">{_HANDOVER}{data["text/html"]}</div>'}, metadata)
+    view = {"version_major": 2, "version_minor": 0, "model_id": ExplorerWidget(explorer).model_id}
+    publish({_WIDGET_FORMAT: view, "text/plain": _INVITATION})

@@ -1,0 +1,135 @@
+"""The one look that every figure in the course shares."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any, Literal
+
+import matplotlib
+from cycler import cycler
+from matplotlib import font_manager
+
+Colour = Literal["blue", "orange", "green", "purple", "pink", "grey", "ink"]
+Dash = Literal["solid", "dashed", "dashdot", "dotted", "longdash"]
+Marker = Literal["o", "s", "^", "D", "v"]
+
+PALETTE: dict[Colour, str] = {
+    "blue": "#1f6fd0",
+    "orange": "#d9640a",
+    "green": "#0b6b4f",
+    "purple": "#4b1d85",
+    "pink": "#e35fc4",
+    "grey": "#858b93",
+    "ink": "#22262b",
+}
+# Live explorers draw straight on the page, so a dark theme needs lighter colours. A PNG carries its own white paper.
+DARK_PALETTE: dict[Colour, str] = {
+    "blue": "#62b0ff",
+    "orange": "#f58a2c",
+    "green": "#8fe39d",
+    "purple": "#9060f0",
+    "pink": "#e8408f",
+    "grey": "#a4a9ae",
+    "ink": "#eeeeee",
+}
+# Lengths of dashes and gaps, in line widths.
+DASHES: dict[Dash, tuple[float, ...]] = {
+    "solid": (),
+    "dashed": (3.5, 1.6),
+    "dashdot": (5, 1.4, 1, 1.4),
+    "dotted": (1, 1.4),
+    "longdash": (8, 2),
+}
+# Each colour has a dash and a marker of its own, so that colour is never the only cue.
+CUES: dict[Colour, tuple[Dash, Marker]] = {
+    "blue": ("solid", "o"),
+    "orange": ("dashed", "s"),
+    "green": ("dashdot", "^"),
+    "purple": ("dotted", "D"),
+    "pink": ("longdash", "v"),
+}
+
+# matplotlib's own font has no Chinese, Japanese or Korean. These come with Linux, Windows or macOS.
+_FALLBACK_FONTS = (
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "WenQuanYi Zen Hei",
+    "Microsoft YaHei",
+    "Microsoft JhengHei",
+    "Malgun Gothic",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "Arial Unicode MS",
+)
+_INSTALLED_FONTS = set(font_manager.get_font_names())
+FONTS = ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in _INSTALLED_FONTS)]
+
+
+def line_style(dash: Dash) -> Any:
+    """Return the matplotlib ``linestyle`` for one of the course's dashes."""
+    return (0, DASHES[dash]) if DASHES[dash] else "solid"
+
+
+CYCLE = cycler(color=[PALETTE[colour] for colour in CUES], linestyle=[line_style(dash) for dash, _ in CUES.values()])
+
+
+def line_looks() -> Iterator[dict[str, Any]]:
+    """Yield the style's colours and dashes, paired differently on each lap so that 25 lines all differ."""
+    looks = list(CYCLE)
+    for lap in count():
+        for i, look in enumerate(looks):
+            yield look | {"linestyle": looks[(i + lap) % len(looks)]["linestyle"]}
+
+
+STYLE: dict[Any, Any] = {
+    "figure.figsize": (6.6, 3.8),
+    "figure.dpi": 100,
+    "figure.facecolor": "white",
+    "figure.constrained_layout.use": True,
+    "figure.constrained_layout.h_pad": 0.08,
+    "figure.constrained_layout.w_pad": 0.08,
+    "figure.titlesize": 11.5,
+    "font.family": FONTS,
+    "font.size": 10,
+    "text.color": PALETTE["ink"],
+    "axes.prop_cycle": CYCLE,
+    "axes.facecolor": "white",
+    "axes.edgecolor": PALETTE["grey"],
+    "axes.labelcolor": PALETTE["ink"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10.5,
+    "axes.titlelocation": "left",
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.formatter.limits": (-5, 7),
+    "grid.color": "#eceef1",
+    "xtick.color": PALETTE["grey"],
+    "ytick.color": PALETTE["grey"],
+    "xtick.labelcolor": "#4a5058",
+    "ytick.labelcolor": "#4a5058",
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
+    "lines.linewidth": 1.9,
+    "lines.markersize": 4.5,
+    "scatter.edgecolors": "none",
+    "legend.fontsize": 9,
+    "legend.edgecolor": "none",
+    "legend.framealpha": 0.85,
+    "legend.handlelength": 2.8,
+    "image.cmap": "cividis",
+}
+
+
+def use_style() -> None:
+    """Give every later matplotlib figure the course's look.
+
+    Lines take their colours from a palette that colour-blind readers can tell apart, and each has its own dash.
+
+    Examples
+    --------
+    >>> with matplotlib.rc_context():
+    ...     use_style()
+    ...     matplotlib.rcParams["axes.spines.top"]
+    False
+    """
+    matplotlib.rcParams.update(STYLE)
