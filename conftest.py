@@ -8,6 +8,11 @@ import pytest
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
+def pytest_configure(config):
+    """Tell nbval what to mask. In addopts, this path would hold only when pytest is run from this folder."""
+    config.option.nbval_sanitize_with = str(config.rootpath / "tests/figures/nbval_sanitize.cfg")
+
+
 def pytest_xdist_auto_num_workers(config):
     """Spread the whole suite over the cores, but run named paths in this process, where -s and --pdb work."""
     return 0 if config.args_source is pytest.Config.ArgsSource.ARGS else None
