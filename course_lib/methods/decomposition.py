@@ -46,11 +46,14 @@ def decompose(problem: Problem) -> SVD:
     svd = decompose_z_scores(problem.Z / spread, problem.scaler)
     if len(svd.d) == 0:
         return svd
-    from scipy.linalg.lapack import dgejsv  # Jacobi's method keeps small columns accurate beside huge ones.
+    from scipy.linalg import lapack, qr
 
-    d, V, rotation, (numerator, denominator, *_), _, _ = dgejsv((svd.Vt * spread).T * svd.d, joba=2, jobr=0, jobp=1)
-    V[problem.scaler.constant] = 0
-    return SVD(problem.Z, d * (numerator / denominator), V.T, svd.left_vectors() @ rotation)
+    # A pivoted QR with the largest features first, then Jacobi's method, keeps tiny features accurate beside huge ones.
+    order = np.argsort(-spread)
+    Q, R, pivots = qr(((svd.Vt * spread).T * svd.d)[order], mode="economic", pivoting=True)
+    d, left, right, (numerator, denominator, *_), _, _ = lapack.dgejsv(R.T, joba=2, jobr=0, jobp=0)
+    Vt = (Q @ right)[order.argsort()].T * ~problem.scaler.constant
+    return SVD(problem.Z, d * (numerator / denominator), Vt, svd.left_vectors()[:, pivots] @ left)
 
 
 def decompose_z_scores(Z: Array, scaler: Scaler) -> SVD:
@@ -75,7 +78,13 @@ def _by_gram_matrix(Z: Array) -> tuple[Array | None, Array, Array] | None:
     # Centred rows add up to zero, so in a wide table one eigenvalue is known to vanish.
     rank = len(squares) - int(n <= p and np.abs(Z.sum(axis=0)).max() <= n * ROUNDING)
     squares, vectors = squares[::-1][:rank], np.ascontiguousarray(vectors[:, ::-1][:, :rank])
-    if squares[-1] * GRAM_CONDITION_LIMIT < squares[0]:
+    if squares[-1] * (GRAM_CONDITION_LIMIT**2 if n > p else GRAM_CONDITION_LIMIT) < squares[0]:
         return None
     d = np.sqrt(squares)
-    return (None, d, vectors.T) if n > p else (vectors, d, (vectors / d).T @ Z)
+    if squares[-1] * GRAM_CONDITION_LIMIT >= squares[0]:
+        return (None, d, vectors.T) if n > p else (vectors, d, (vectors / d).T @ Z)
+    # This U is only roughly orthonormal. That makes its own Gram matrix safe, and a second round restores the digits.
+    rough_U = Z @ (vectors / d)
+    R = np.linalg.cholesky(rough_U.T @ rough_U).T
+    rotation, d, Vt = np.linalg.svd(R @ (vectors * d).T)
+    return rough_U @ np.linalg.solve(R, rotation), d, Vt

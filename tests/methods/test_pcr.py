@@ -33,7 +33,7 @@ def test_every_component_is_least_squares(table):
 
 def test_every_component_is_least_squares_in_wild_units():
     X, y = correlated(30, 4)
-    units = np.array([1e-7, 1, 1e7, 1e3])
+    units = np.array([1e-12, 1, 1e12, 1e3])
     assert_allclose(cl.pcr(X * units, y, 4, standardize=False).coef * units, cl.ols(X, y).coef, rtol=1e-9)
 
 

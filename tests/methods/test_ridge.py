@@ -22,11 +22,13 @@ def test_equals_the_exact_formula(standardize, table, lam):
     assert_allclose(fit.coef, slopes, rtol=1e-8, atol=1e-10)
 
 
-def test_unscaled_columns_of_very_different_sizes():
-    X, y = ordinary_table(np.random.default_rng(0), p=4)
-    X *= [1e-6, 1e14, 1, 1e7]
-    expected = exact.ridge(X, y, 1, standardize=False)[1].astype(float)
-    assert_allclose(cl.ridge(X, y, 1, standardize=False).coef, expected, rtol=1e-9)
+@given(rngs, st.sampled_from([(30, 4), (5, 8)]), st.sampled_from([1e-40, 1, 1e10]))
+def test_unscaled_columns_of_very_different_sizes(rng, shape, lam):
+    X, y = ordinary_table(rng, *shape)
+    X *= 10 ** rng.uniform(-12, 12, shape[1])
+    expected = exact.ridge(X, y, lam, standardize=False)[1].astype(float)
+    got = cl.ridge(X, y, lam, standardize=False).coef
+    assert_allclose(got * X.std(axis=0), expected * X.std(axis=0), rtol=1e-8, atol=1e-9)
 
 
 @given(rngs)

@@ -59,11 +59,7 @@ class Smoother:
         nodes = boxes.nodes.reshape(-1, 1)
         at_nodes = self.fit(Queries(nodes)).reshape(2, *boxes.nodes.shape)
         curves = list(map(interpolate, [boxes] * n_curves, at_nodes, [self.tolerance, TOLERANCE / 10]))
-        if len(boxes.x) < len(points):
-            inside, curves = curves, list(np.full((n_curves, len(points)), np.nan))
-            for curve, values in zip(curves, inside, strict=True):
-                curve[boxes.crowded] = values
-        waiting = np.flatnonzero(np.isnan(curves[0]) | np.isnan(curves[-1]))
+        waiting = np.flatnonzero(np.isnan(sum(curves[1:], start=curves[0])))
         for curve, values in zip(curves, self.fit(Queries(points[waiting])), strict=False):
             curve[waiting] = values
         return curves

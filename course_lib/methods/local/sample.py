@@ -32,7 +32,7 @@ class Queries:
 
     def seen_from(self, origin: Array) -> Array:
         """Where each line is read, measured from `origin`."""
-        return self.position - origin + (0 if self.shift is None else self.shift)
+        return self.position - origin if self.shift is None else self.position - origin + self.shift
 
 
 class Sample:
@@ -54,7 +54,7 @@ class Sample:
 
         self.order, self.X, starts = sort_rows(X if len(self.columns) == X.shape[1] else X[:, self.columns])
         self.X /= self.unit
-        self.y, self.count = y[self.order], np.broadcast_to(1.0, self.n)
+        self.y, self.count = y.take(self.order), np.broadcast_to(1.0, self.n)
         self.y -= self.y_origin
         self.y /= self.y_unit
         self.y_mean = float(self.y.mean())
@@ -119,7 +119,7 @@ class Neighbours:
     @cached_property
     def stretch(self) -> Array:
         """Offsets times this are all measured against the smallest radius. It is safe however small that is."""
-        return self.radius.min() / self.radius
+        return float(self.radius.min()) / self.radius
 
     @cached_property
     def _tree(self) -> "KDTree":

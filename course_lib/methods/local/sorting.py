@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..checking import ROUNDING, Array, Index
+from ..chunks import CACHE_SIZE, slices
 
 
 def sort_rows(X: Array) -> tuple[Index, Array, Index | None]:
@@ -25,6 +26,8 @@ def sort_rows(X: Array) -> tuple[Index, Array, Index | None]:
 
 def sort(x: Array) -> tuple[Index, Array]:
     """The order that sorts `x`, and `x` in that order."""
+    if (x[1:] >= x[:-1]).all():
+        return np.arange(len(x)), x.copy()
     if len(x) < 50_000:
         order = np.argsort(x)
         return order, x[order]
@@ -36,7 +39,7 @@ def sort(x: Array) -> tuple[Index, Array]:
     order |= np.arange(len(x), dtype=np.uint32)
     order.sort()
     order &= row_bits
-    x = x[order]
+    x = x.take(order)
     # Values that differed only in those bits may be out of order. Sort the stretch around each such fall.
     if len(falls := np.flatnonzero(x[1:] < x[:-1])):
         margin = 4 * row_bits * np.spacing(x[falls] - lowest)
@@ -55,10 +58,12 @@ def _tie(x: Array) -> bool:
 
     Timestamps can be really that close, so a run is tied only if it stands well clear of the values on both sides.
     """
+    widest = ROUNDING * max(-x[0], x[-1])
+    if all(np.diff(x[part.start - 1 : part.stop]).min() > widest for part in slices(len(x), CACHE_SIZE, 1)):
+        return False
     gaps = np.diff(x)
-    small = gaps[gaps <= ROUNDING * max(-x[0], x[-1])]
-    if not small.any():
-        return len(small) > 0
+    if not gaps[gaps <= widest].any():
+        return True
     distinct = np.unique(np.abs(x))
     rounding = ROUNDING * np.maximum(np.abs(x), distinct[3 * len(distinct) // 4])  # So 0.1 + 0.2 − 0.3 ties with 0.
     starts = np.flatnonzero(np.append(True, gaps > rounding[1:]))

@@ -1,0 +1,128 @@
+"""Each method beside its peer: python benchmarks/methods.py [lwlr] [linear] [growth]."""
+
+import itertools
+import subprocess
+import sys
+import tracemalloc
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+import fastlowess
+import numpy as np
+from r2py_kernsmooth import locpoly
+from sklearn import linear_model
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from statsmodels.nonparametric.kernel_regression import KernelReg
+from timing import print_header, print_row, race, readable, seconds
+
+import course_lib as cl
+from course_lib.methods.checking import Array
+
+rng = np.random.default_rng(0)
+RACE = ("work", "ours", "peer", "peer's time", "ratio")
+
+
+def table(n: int, p: int, correlation: float = 0.3) -> tuple[Array, Array]:
+    X = rng.normal(size=(n, p)) * (1 - correlation) ** 0.5 + rng.normal(size=(n, 1)) * correlation**0.5
+    return X, X @ rng.normal(size=p) + np.sin(2 * X[:, 0]) + rng.normal(size=n)
+
+
+def race_kernel_reg(work: str, X: Array, y: Array, k: float) -> None:
+    """KernelReg fits one query at a time, so it is timed on at most 500 and scaled up."""
+    p, some = X[0].size, X[:500]
+    peer = KernelReg(y, X, "c" * p, bw=[k] * p)
+    race(work, lambda: cl.lwlr(X, y, k), "statsmodels `KernelReg`", lambda: peer.fit(some), times=len(X) / len(some))
+
+
+def race_approximations(work: str, x: Array, y: Array, k: float) -> None:
+    def binned() -> Array:
+        grid = locpoly(x, y, degree=1, bandwidth=k)
+        return np.asarray(np.interp(x, grid["x"], grid["y"]))
+
+    # A tricube window of half-width 2.63 k has the Gaussian's spread.
+    fraction = float(np.mean(np.abs(x - np.median(x)) < 2.63 * k))
+    ours = partial(cl.lwlr, x, y, k)
+    race(work, ours, "`fastlowess`", lambda: fastlowess.Lowess(fraction=fraction, iterations=0).fit(x, y))
+    race(work, ours, f"`locpoly` + `np.interp` (off by up to {np.abs(binned() - ours()).max():.0e})", binned)
+
+
+def lwlr() -> None:
+    print_header(*RACE)
+    race_kernel_reg("`lwlr`, n = 200", *cl.make_wave(200), 0.01)
+    race_kernel_reg("`lwlr`, n = 20,000", *cl.make_wave(20_000), 0.01)
+    x, y = cl.make_wave(1_000_000)
+    race_approximations("`lwlr`, n = 10⁶", x, y, 0.01)
+    race_approximations("the same, x sorted", np.sort(x), y[x.argsort()], 0.01)
+    race_approximations("the same, narrow k = 0.001", x, y, 0.001)
+    skewed = rng.lognormal(0, 0.5, len(x))
+    race_approximations("the same, skewed x, k = 0.05", skewed, np.sin(4 * skewed) + y - cl.wave_truth(x), 0.05)
+    race_kernel_reg("`lwlr`, 4,000 × 8", *table(4000, 8), 1.0)
+    x, y = cl.make_wave(500)
+    race("`choose_k`, n = 500", lambda: cl.choose_k(x, y), '`KernelReg(bw="cv_ls")`', lambda: KernelReg(y, x, "c"))
+
+
+def loop_over_subsets(X: Array, y: Array, share: float) -> None:
+    design, p = np.column_stack([np.ones(len(y)), X]), X.shape[1]
+    for chosen in rng.random((int(share * 2**p), p)) < 0.5:
+        np.linalg.lstsq(design[:, np.append(True, chosen)], y)
+
+
+def linear() -> None:
+    print_header(*RACE)
+    lams = np.geomspace(1e-3, 1e5, 100)
+    for n, p in [(4000, 8), (20_000, 200), (200, 5000)]:
+        data = table(n, p)
+        peer = partial(linear_model.RidgeCV(alphas=lams).fit, *data)
+        race(f"`choose_lambda`, {n:,} × {p:,}", partial(cl.choose_lambda, *data, lams), "`RidgeCV`", peer)
+    for n, p in [(200, 8), (20_000, 200)]:
+        X, y = table(n, p)
+        Z, centred, lam = cl.standardize(X).transform(X), y - y.mean(), 0.05 * n
+
+        def scaled(*steps: object, X: Array = X, y: Array = y) -> Callable[[], object]:
+            return partial(make_pipeline(StandardScaler(), *steps).fit, X, y)
+
+        sklearn_lars = partial(linear_model.lars_path, Z, centred)
+        for name, arguments, peer_name, theirs in [
+            ("ols", (), "`LinearRegression`", partial(linear_model.LinearRegression().fit, X, y)),
+            ("ridge", (lam,), "scaler + `Ridge`", scaled(linear_model.Ridge(lam))),
+            ("lasso", (lam,), "scaler + `Lasso`", scaled(linear_model.Lasso(lam / n))),
+            ("pcr", (5,), "scaler + `PCA` + `LinearRegression`", scaled(PCA(5), linear_model.LinearRegression())),
+            ("lars_path", (), "`lars_path`", sklearn_lars),
+            ("lars_path", (), '`lars_path(Gram="auto")`', partial(sklearn_lars, Gram="auto")),
+        ]:
+            race(f"`{name}`, {n:,} × {p}", partial(getattr(cl, name), X, y, *arguments), peer_name, theirs)
+    X, y = table(5000, 100, correlation=0.99999)
+    peer = partial(linear_model.LinearRegression().fit, X, y)
+    race("`ols`, 5,000 × 100, nearly collinear", partial(cl.ols, X, y), "`LinearRegression`", peer)
+    data = table(263, 19)
+    peer = partial(loop_over_subsets, *data, 0.01)
+    race("`best_subsets`, 263 × 19", partial(cl.best_subsets, *data), "a loop over `lstsq`", peer, times=100)
+
+    def run(code: str) -> Callable[[], object]:
+        return partial(subprocess.run, [sys.executable, "-c", code], check=True)
+
+    ours = run("import course_lib as cl; cl.ols, cl.lwlr, cl.ridge")
+    race("start Python, import, load three methods", ours, "`sklearn.linear_model`", run("import sklearn.linear_model"))
+
+
+def growth() -> None:
+    print_header("work", "n", "time", "peak memory")
+    one = (("`lwlr`, 1 feature", cl.lwlr, (*cl.make_wave(n), 0.01)) for n in (10**5, 10**6, 10**7))
+    several = (("`lwlr`, 8 features", cl.lwlr, (*table(n, 8), 1.0)) for n in (4000, 16_000, 64_000))
+    for work, method, arguments in itertools.chain(one, several, [("`choose_k`", cl.choose_k, cl.make_wave(10**5))]):
+        duration = seconds(partial(method, *arguments))
+        tracemalloc.start()
+        method(*arguments)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        print_row(work, f"{len(arguments[0]):,}", readable(duration), f"{peak / 1e6:.0f} MB")
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")  # The peers warn about their own defaults.
+    for part in (lwlr, linear, growth):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()

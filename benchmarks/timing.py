@@ -1,0 +1,36 @@
+"""What the benchmarks share: a timer, and rows of a Markdown table."""
+
+import math
+import time
+from collections.abc import Callable
+
+
+def seconds(work: Callable[[], object], budget: float = 1.0) -> float:
+    """The best time of as many runs as fit in `budget` seconds. Work that takes under the budget runs at least twice."""
+    best, start, runs = math.inf, time.perf_counter(), 0
+    while time.perf_counter() - start < budget or (runs < 2 and best < 2 * budget):
+        before = time.perf_counter()
+        work()
+        best, runs = min(best, time.perf_counter() - before), runs + 1
+    return best
+
+
+def readable(duration: float) -> str:
+    return f"{duration:.3g} s" if duration >= 0.9995 else f"{duration * 1000:.3g} ms"
+
+
+def print_header(*titles: str) -> None:
+    print()
+    print_row(*titles)
+    print_row(*["---"] * len(titles))
+
+
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def race(work: str, ours: Callable[[], object], peer: str, theirs: Callable[[], object], *, times: float = 1) -> None:
+    """Print one row. `times` scales up a peer that was given only a share of the work."""
+    our_time, their_time = seconds(ours), seconds(theirs) * times
+    ratio = their_time / our_time
+    print_row(work, readable(our_time), peer, readable(their_time), f"{ratio:,.{0 if ratio >= 10 else 1}f}×")
