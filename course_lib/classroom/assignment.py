@@ -1,5 +1,6 @@
 """An assignment: its questions and their points, as chosen by the instructor and kept in the class folder."""
 
+import difflib
 import math
 import re
 import secrets
@@ -127,7 +128,7 @@ def plan_assignment(
     start_class(root)
     private = private_exercises(root) if exercises else {}
     chosen = {exercise.id: exercise for lesson in lessons for exercise in lesson_exercises(lesson)}
-    chosen |= {id: private.get(id) or find(id) for id in exercises}
+    chosen |= {id: _find(id, private) for id in exercises}
     questions = []
     for id, exercise in chosen.items():
         is_private = exercise is private.get(id)
@@ -148,6 +149,15 @@ def private_exercises(root: Path) -> dict[str, Exercise]:
     except Exception as error:
         lines = [step.lineno for step in traceback.extract_tb(error.__traceback__) if step.filename == str(path)]
         raise ValueError(f"{path}{f', line {lines[-1]}' if lines else ''}: {type(error).__name__}: {error}") from error
+
+
+def _find(id: str, private: dict[str, Exercise]) -> Exercise:
+    try:
+        return private.get(id) or find(id)
+    except ValueError:
+        if near := difflib.get_close_matches(id, private, cutoff=0.8):
+            raise ValueError(f"There is no exercise called {id!r}. Did you mean {near[0]!r}?") from None
+        raise
 
 
 def _check_choices(questions: list[Question], points: dict[str, float]) -> None:

@@ -1,0 +1,91 @@
+"""Our assignments under nbgrader's own commands, and its Formgrader on our results."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+
+import pytest
+from classwork import EVERY_KIND, SUM_FOR_MEAN, WRITTEN, Classwork, course, needs_sandbox
+
+
+def collect(work, student_id, **answers):
+    """Put a notebook where `nbgrader collect` would."""
+    work.hand_in(student_id, **answers)
+    folder = work.root / "submitted" / student_id / "hw1"
+    folder.mkdir(parents=True)
+    shutil.copy(work.inbox / f"{student_id}.ipynb", folder / "hw1.ipynb")
+
+
+def test_plain_nbgrader_autograde_gives_the_marks(tmp_path):
+    work = Classwork(tmp_path, *EVERY_KIND)
+    collect(work, "007")
+    collect(work, "008", mse=SUM_FOR_MEAN, rent_per_m2=f"rent_per_m2 = {work.value('rent_per_m2', '007')}")
+    subprocess.run([sys.executable, "-m", "nbgrader", "autograde", "hw1"], cwd=work.root, check=True)
+    with work.gradebook() as gradebook:
+        marks = {entry.student_id: entry.score for entry in gradebook.assignment_submissions("hw1")}
+        assert marks == {"007": 6, "008": 3}
+        assert gradebook.find_grade("why", "hw1", "hw1", "007").needs_manual_grade
+
+
+@needs_sandbox
+def test_a_department_s_settings_and_collected_folder_are_used(tmp_path):
+    root = tmp_path / "theirs"
+    (root / "submitted/007/essay").mkdir(parents=True)
+    (root / "submitted/007/essay/essay.ipynb").write_text("{}")
+    settings = f"c.CourseDirectory.course_id = 'stat1'\nc.CourseDirectory.db_url = 'sqlite:///{tmp_path}/theirs.db'"
+    (root / "nbgrader_config.py").write_text(settings)
+    work = Classwork(tmp_path, "--exercises", "mse", root=root)
+    collect(work, "007")
+    for _ in range(2):
+        assert list(work.grade(source=root / "submitted")["007"].values()) == ["007", "graded", "1", "1"]
+    assert (tmp_path / "theirs.db").exists() and not (root / "gradebook.db").exists()
+    assert (root / "nbgrader_config.py").read_text() == settings
+
+
+@pytest.fixture
+def formgrader(tmp_path):
+    """A graded class, and a function that makes requests of the Formgrader in its folder."""
+    work = Classwork(tmp_path, *EVERY_KIND)
+    work.hand_in("007")
+    work.grade()
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    options = [f"--port={port}", "--port-retries=0", "--ip=127.0.0.1", "--IdentityProvider.token=test", "--allow-root"]
+    own_folders = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    command = [sys.executable, "-m", "jupyter_server", *options]
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def request(path, **changes):
+        body, method = (json.dumps(changes).encode(), "PUT") if changes else (None, "GET")
+        address = f"http://127.0.0.1:{port}/formgrader/{path}"
+        with opener.open(
+            urllib.request.Request(address, body, {"Authorization": "token test"}, method=method)
+        ) as reply:
+            return reply.read().decode()
+
+    with subprocess.Popen(command, cwd=work.root, env=os.environ | own_folders) as server:
+        try:
+            while server.poll() is None and not list((tmp_path / "RUNTIME").glob("jpserver-*.json")):
+                time.sleep(0.1)
+            yield work, request
+        finally:
+            server.terminate()
+
+
+@needs_sandbox
+def test_a_mark_entered_in_formgrader_reaches_the_csv_and_the_feedback(formgrader):
+    work, request = formgrader
+    [submission] = json.loads(request("api/submitted_notebooks/hw1/hw1"))
+    assert (submission["score"], submission["needs_manual_grade"]) == (6, True)
+    assert WRITTEN in request(f"submissions/{submission['id']}/")
+    for kind, change in {"grade": {"manual_score": 2.5}, "comment": {"manual_comment": "Say <why> too."}}.items():
+        entries = json.loads(request(f"api/{kind}s?submission_id={submission['id']}"))
+        request(f"api/{kind}/{next(entry['id'] for entry in entries if entry['name'] == 'why')}", **change)
+    course("grade", work.root, "hw1")
+    assert [work.rows()["007"][column] for column in ("status", "total", "why")] == ["graded", "8.5", "2.5"]
+    assert "Say &lt;why&gt; too." in work.feedback("007")

@@ -1,0 +1,158 @@
+"""`course assign`, and the handout as a student meets it."""
+
+import base64
+import json
+import re
+import subprocess
+import sys
+import zlib
+
+import nbformat
+import pytest
+from classwork import EVERY_KIND, SUM_FOR_MEAN, Classwork, add_code, cell, course
+from nbclient import NotebookClient
+
+from course_lib.classroom.personal_data import DataMaker
+from course_lib.classroom.practice import Homework
+from course_lib.cli import main
+from course_lib.exercises.catalogue import lesson_exercises
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    return Classwork(tmp_path_factory.mktemp("release"), *EVERY_KIND)
+
+
+def frozen(work):
+    return re.search(r'Homework\("(.*)"\)', cell(work.handout, "handout-checks").source)[1]
+
+
+def verdicts(notebook):
+    NotebookClient(notebook, timeout=120).execute()
+    checks = [item for item in notebook.cells if item.id.endswith("-check")]
+    return {item.id.removesuffix("-check"): item.outputs[0].data["text/plain"] for item in checks}
+
+
+def test_the_untouched_handout_runs_to_the_end(work):
+    notebook = nbformat.from_dict(work.handout)
+    nbformat.validate(notebook)
+    assert [text.partition(" (")[0] for text in verdicts(notebook).values()] == ["Not attempted"] * 5
+
+
+def test_checks_name_mistakes_and_say_what_grading_adds_without_nbgrader(work):
+    wrong_slope = "def weighted_slope(x, y, w):\n    return np.polyfit(x, y, 1, w=w)[0]"
+    notebook = work.solved("007", mse=SUM_FOR_MEAN, rent_per_m2="rent_per_m2 = -1.0", residual_sum="residual_sum = 3")
+    add_code(notebook, 'import sys\nsys.modules["nbgrader"] = None', position=0)
+    add_code(notebook, f'{wrong_slope}\nhomework.check("weighted_slope", weighted_slope).mistake')
+    said = verdicts(notebook)
+    assert said["mse"].startswith("Not yet") and "divide" in said["mse"]
+    assert said["weighted_slope"].startswith("Correct") and "Grading will also run it" in said["weighted_slope"]
+    assert said["rent_per_m2"].startswith("Recorded") and "Only grading will tell" in said["rent_per_m2"]
+    assert "Answer with one letter" in said["residual_sum"]
+    assert notebook.cells[-1].outputs[0].data["text/plain"] == "'ready_made'"
+
+
+def test_the_handout_holds_no_solution_no_private_code_and_no_secret(work):
+    unpacked = zlib.decompress(base64.b64decode(frozen(work))).decode()
+    everything = nbformat.writes(work.handout) + unpacked
+    for secret in ["np.average", "polyfit(area", "lambda x", "_flats", "rng", "hidden_tests", work.assignment.secret]:
+        assert secret not in everything
+    questions = json.loads(unpacked)["questions"]
+    assert [id for id, question in questions.items() if "expected" in str(question)] == ["mse", "weighted_slope"]
+    assert work.questions["residual_sum"].exercise.why not in everything
+    practice, hidden = work.assignment.keys(work.questions["weighted_slope"])
+    assert questions["weighted_slope"]["key"] == practice.to_json()
+    assert practice.expected != hidden.expected
+
+
+@pytest.mark.parametrize("id", ["rent_per_m2", "price_gap"])
+def test_each_student_gets_their_own_data_and_the_grader_makes_the_same(work, id):
+    homework, exercise = Homework(frozen(work)), work.questions[id].exercise
+    answers = [exercise(*homework.data(id, typed)) for typed in ("ab007", " AB007 ", "ab7")]
+    assert answers[0] == answers[1] == work.value(id, "ab007") != answers[2]
+
+
+def test_data_that_another_version_would_draw_differently_are_refused(work):
+    recipe = work.questions["price_gap"].recipe
+    with pytest.raises(ValueError, match="come out differently"):
+        DataMaker(recipe | {"checksum": recipe["checksum"] + 1})
+
+
+def test_hints_come_one_at_a_time(work):
+    homework = Homework(frozen(work))
+    assert [homework.hint("weighted_slope")[:13] for _ in range(3)] == [f"**Hint {n} of 2" for n in (1, 2, 1)]
+
+
+def test_assign_says_which_solutions_are_public(work, tmp_path):
+    assert "The solutions to mse, weighted_slope, residual_sum are public" in work.said
+    own = (work.root / "private_exercises.py").read_text(encoding="utf-8").replace("weighted_slope", "my_slope")
+    (tmp_path / "private_exercises.py").write_text(own, encoding="utf-8")
+    assert "public" not in course("assign", tmp_path, "exam", "--exercises", "my_slope")
+
+
+def test_a_lesson_brings_all_its_exercises(tmp_path):
+    work = Classwork(tmp_path, "--lessons", "1", "--exercises", "mse")
+    assert list(work.questions) == [exercise.id for exercise in lesson_exercises(1)]
+
+
+def test_assigning_again_keeps_an_edited_handout_and_the_hidden_inputs(tmp_path):
+    work = Classwork(tmp_path, "--exercises", "mse")
+    path = work.root / "release" / "hw1" / "hw1.ipynb"
+    edited = nbformat.writes(add_code(work.handout, "# Due on Friday"))
+    path.write_text(edited, encoding="utf-8")
+    assert "Your version is kept" in course("assign", work.root, "hw1", "--exercises", "mse", "ols")
+    [backup] = work.assignment.folder.glob("release-*.ipynb")
+    assert backup.read_text(encoding="utf-8") == edited
+    assert work.assignment.secret in (work.assignment.folder / "assignment.json").read_text()
+    assert "kept" not in course("assign", work.root, "hw1", "--exercises", "mse")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["hw1"], "Choose some questions"),
+        (["../hw1", "--exercises", "mse"], "can't name an assignment"),
+        (["hw1", "--exercises", "mes"], "Did you mean 'mse'"),
+        (["hw1", "--exercises", "weighted_slop"], "Did you mean 'weighted_slope'"),
+        (["hw1", "--lessons", "99"], "Lesson 99 has no exercises"),
+        (["hw1", "--exercises", "mse", "--points", "ols=2"], "not one of the questions"),
+        (["hw1", "--exercises", "mse", "--points", "mse=nan"], "must be 0 or more"),
+        (["hw1", "--exercises", "mse", "--written", "mse", "Why?"], "is taken"),
+        (["hw1", "--written", "total", "Why?"], "is taken"),
+        (["hw1", "--written", "Why?", "why"], "can't be a question's id"),
+    ],
+)
+def test_a_bad_choice_is_explained_and_makes_no_handout(tmp_path, capsys, words, message):
+    assert main(["assign", str(tmp_path), *words]) == 1
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "release").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("private_exercises.py", "\nnope", "private_exercises.py, line 2: NameError"),
+        ("nbgrader_config.py", "c.(", "nbgrader_config.py has a fault"),
+        ("class.json", '{"format": 2}', "newer release"),
+        ("source/hw1/theirs.ipynb", "{}", "Pick another name"),
+    ],
+)
+def test_a_class_folder_that_can_t_be_used_is_explained_and_left_alone(tmp_path, capsys, name, content, message):
+    path = tmp_path / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content)
+    assert main(["assign", str(tmp_path), "hw1", "--exercises", "mse"]) == 1
+    assert message in capsys.readouterr().err
+    assert path.read_text() == content
+
+
+def test_without_nbgrader_the_command_says_what_to_install(tmp_path, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "nbgrader", None)
+    assert main(["assign", str(tmp_path), "hw1", "--exercises", "mse"]) == 1
+    assert 'pip install ".[instructor]"' in capsys.readouterr().err
+
+
+def test_assign_works_from_an_environment_that_was_not_activated(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    subprocess.run([sys.executable, "-m", "course_lib", "assign", tmp_path, "hw1", "--exercises", "mse"], check=True)
+    assert (tmp_path / "gradebook.db").exists()

@@ -1,0 +1,140 @@
+"""From a platform's zip to files that go back into it, and the pages."""
+
+import csv
+import io
+import re
+import zipfile
+from urllib.parse import unquote
+
+import nbformat
+import pytest
+from classwork import SUM_FOR_MEAN, Classwork, course, needs_sandbox
+from openpyxl import load_workbook
+
+from course_lib.classroom.assignment import PRIVATE_FILE, TEMPLATES
+from course_lib.classroom.lesson_pages import write_lesson_pages
+from course_lib.classroom.rendering import markdown
+from course_lib.exercises.catalogue import all_exercises, load_file
+
+MARKUP = "<script>alert(1)</script>"
+
+
+def make_zip(work, notebooks):
+    with zipfile.ZipFile(work.inbox / "submissions.zip", "w") as archive:
+        for name, notebook in notebooks.items():
+            archive.writestr(name, nbformat.writes(notebook))
+    return work.inbox / "submissions.zip"
+
+
+def write_roster(work, text):
+    (work.inbox / "roster.csv").write_text(text, encoding="utf-8")
+    return work.inbox / "roster.csv"
+
+
+def typed_out(work, student_id, **answers):
+    return work.solved(student_id, rent_per_m2=f"rent_per_m2 = {work.value('rent_per_m2', student_id):.4f}", **answers)
+
+
+@needs_sandbox
+def test_canvas_round_trip(tmp_path):
+    work = Classwork(tmp_path, "--exercises", "mse", "rent_per_m2")
+    source = make_zip(
+        work,
+        {
+            "lovelaceada_LATE_41_10000_hw1-1.ipynb": typed_out(work, "007"),
+            "lovelaceada_LATE_41_9999_hw1.ipynb": work.handout,
+            "李雷_42_9002_hw1.ipynb": typed_out(work, "lli", mse=SUM_FOR_MEAN),
+        },
+    )
+    rows = work.grade(source=source)
+    assert [(id, row["rent_per_m2"]) for id, row in rows.items()] == [("41", ""), ("42", "")]
+    assert "roster" in rows["42"]["status"]
+    work.enter_mark("42", "mse-check", 0.5)
+
+    identity = "Student,ID,SIS User ID,SIS Login ID,Section"
+    students = '"Lovelace, Ada",41,007,alove,A,,0\n"李, 雷",42,008,lli,A,,0\n"Away, Al",43,009,aaway,B,,0\n'
+    roster = write_roster(work, f"{identity},hw1 (88),Final Score\n    Points Possible,,,,,2,(read only)\n{students}")
+    work.grade("--roster", roster, source=source)
+    course("grade", work.root, "hw1")  # The roster is remembered.
+    rows = work.rows()
+    assert list(rows["007"]) == [*identity.split(","), "student_id", "status", "total", "mse", "rent_per_m2"]
+    assert list(rows["008"].values()) == ["李, 雷", "42", "008", "lli", "A", "008", "graded", "1.5", "0.5", "1"]
+    assert (rows["007"]["total"], rows["009"]["total"], rows["009"]["status"]) == ("2", "", "missing")
+    with zipfile.ZipFile(work.root / "grades" / "hw1-feedback.zip") as archive:
+        assert archive.namelist() == ["lovelaceada_LATE_41_10000_hw1-feedback.html", "李雷_42_9002_hw1-feedback.html"]
+
+    sheet = load_workbook(work.root / "grades" / "hw1.xlsx").active
+    as_text = [["" if value is None else str(value) for value in row] for row in sheet.values]
+    assert as_text == list(csv.reader(io.StringIO((work.root / "grades" / "hw1.csv").read_text(encoding="utf-8"))))
+    assert (sheet["F2"].value, sheet["H2"].value) == ("007", 2)
+
+
+@needs_sandbox
+def test_moodle_round_trip(tmp_path):
+    work = Classwork(tmp_path, "--exercises", "mse", "rent_per_m2")
+    source = make_zip(work, {"Ada Lovelace_501_assignsubmission_file/hw1.ipynb": typed_out(work, "007")})
+    headings = "Identifier,Full name,ID number,Status,Grade,Maximum Grade,Last modified (grade)"
+    students = "Participant 501,Ada Lovelace,007,Submitted,,2,-\nParticipant 502,Al Away,008,No submission,,2,-"
+    rows = work.grade("--roster", write_roster(work, f"\ufeff{headings}\n{students}"), source=source)
+    needed = [[row[heading] for heading in ("Identifier", "Grade", "Last modified (grade)")] for row in rows.values()]
+    assert needed == [["Participant 501", "2", "-"], ["Participant 502", "", "-"]]
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    work = Classwork(tmp_path_factory.mktemp("pages"), "--exercises", "mse", "rent_per_m2", "--written", "why", "Why?")
+    words = f"{MARKUP}\n\n[x](javascript:alert(1)) $\\text{{{MARKUP}}}$ {{{{ 7 * 7 }}}}"
+    markup = work.solved(MARKUP, mse=f"def mse(y, y_hat):\n    raise ValueError('{MARKUP}')", why=words)
+    markup.cells.append(nbformat.v4.new_markdown_cell(words))
+    names = ["=1+1", "-17", "../../../escaped", "/root_level", "<img src=x onerror=alert(1)>\x07"]
+    notebooks = {f"{name}.ipynb": work.solved(name, mse=SUM_FOR_MEAN) for name in names}
+    work.graded = work.grade(source=make_zip(work, notebooks | {"markup.ipynb": markup}))
+    return work
+
+
+@needs_sandbox
+def test_a_zip_s_names_lead_nowhere(work):
+    assert {"escaped", "root_level"} < work.graded.keys()
+    assert all(path.is_relative_to(work.root) for path in work.root.parents[1].rglob("escaped*"))
+
+
+@needs_sandbox
+def test_students_text_stays_text(work):
+    assert {"'=1+1", "-17"} < work.graded.keys()
+    cells = [cell for row in load_workbook(work.root / "grades" / "hw1.xlsx").active for cell in row]
+    assert "=1+1" in [cell.value for cell in cells] and not any(cell.data_type == "f" for cell in cells)
+    for path in [work.root / "grades" / "hw1.html", *work.root.glob("feedback/*/hw1/hw1.html")]:
+        assert not re.search(r"<script|<img|href=.javascript|https?://(?!www.w3.org)", path.read_text(encoding="utf-8"))
+    assert "&lt;script&gt;" in work.feedback("markup") and "{{ 7 * 7 }}" in work.feedback("markup")
+
+
+@needs_sandbox
+def test_students_text_stays_text_for_formgrader(work):
+    from nbconvert import HTMLExporter
+
+    page, _ = HTMLExporter(template_name="basic").from_filename(str(work.root / "autograded/markup/hw1/hw1.ipynb"))
+    assert "alert(1)" in page and not re.search(r"<script|href=.javascript", page)
+
+
+@needs_sandbox
+def test_the_instructor_s_page_counts_mistakes_and_its_links_work_offline(work):
+    page = (work.root / "grades" / "hw1.html").read_text(encoding="utf-8")
+    assert re.search(
+        r'<td class="count">5</td><td><code>mse</code>.*?sum_for_mean.*?href="lessons/01_', page, re.DOTALL
+    )
+    assert "Students at each score. 0: 0. 1: 6. 2: 0. 3: 0." in page
+    for link in re.findall(r'href="([^"#]+)', page):
+        assert (work.root / "grades" / unquote(link)).is_file()
+
+
+def test_every_exercise_links_to_its_section(tmp_path):
+    exercises = [*all_exercises(), *load_file(TEMPLATES / PRIVATE_FILE)]
+    links = write_lesson_pages(tmp_path, exercises)
+    for exercise in exercises:
+        file, anchor = links[exercise.id].split("#")
+        assert f'id="{anchor}"' in (tmp_path / file).read_text(encoding="utf-8"), exercise.id
+
+
+def test_mathematics_needs_no_script_and_code_is_left_alone():
+    page = markdown(r"$a_1 * b_2 * c$ costs \$5, and `$x$` is code")
+    assert page.count("<math") == 1 and "<em>" not in page and "$5" in page and "<code>$x$</code>" in page

@@ -1,0 +1,87 @@
+"""Grading again: after an interruption, after marking, and with late work."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from classwork import SUM_FOR_MEAN, Classwork, course, needs_sandbox
+
+from course_lib.cli import main
+
+pytestmark = needs_sandbox
+CHOICES = ["--exercises", "mse", "weighted_slope", "--written", "why", "Why?", "--points", "why=3"]
+
+
+@pytest.fixture
+def work(tmp_path):
+    work = Classwork(tmp_path, *CHOICES)
+    work.hand_in("amy")
+    work.hand_in("bo", mse=SUM_FOR_MEAN)
+    work.grade()
+    return work
+
+
+def test_only_what_changed_is_run_again_and_a_person_s_marks_stay(work):
+    work.enter_mark("amy", "why", 2.5)
+    work.enter_mark("bo", "mse-check", 0.5)
+    work.hand_in("cy")
+    rows = work.grade()
+    assert "ran 1, 2 unchanged" in work.said
+    assert (rows["amy"]["status"], rows["amy"]["total"], rows["bo"]["mse"]) == ("graded", "4.5", "0.5")
+
+    work.hand_in("amy", mse=SUM_FOR_MEAN, why="Second thoughts.")
+    for _ in range(2):
+        amy = work.grade()["amy"]
+        assert (amy["status"], amy["total"]) == ("review: why was marked before the answer changed", "3.5")
+    work.enter_mark("amy", "why", 3)
+    course("grade", work.root, "hw1")
+    assert (work.rows()["amy"]["status"], work.rows()["amy"]["total"]) == ("graded", "4")
+
+
+def test_late_work_adds_to_the_class_and_marks_follow_a_renamed_file(work, tmp_path):
+    work.enter_mark("bo", "why", 1)
+    (work.inbox / "bo.ipynb").rename(work.inbox / "bob.ipynb")
+    assert {id: row["why"] for id, row in work.grade().items()} == {"amy": "", "bob": "1"}
+    work.inbox = tmp_path / "late"
+    work.inbox.mkdir()
+    work.hand_in("cy")
+    assert list(work.grade()) == ["amy", "bob", "cy"]
+
+
+def test_points_and_mistakes_can_be_changed_after_grading_but_not_the_questions(work, capsys):
+    work.hand_in("cy", weighted_slope="def weighted_slope(x, y, w):\n    return np.sum(w * y) / np.sum(x)")
+    work.grade()
+    with (work.root / "private_exercises.py").open("a", encoding="utf-8") as file:
+        file.write('weighted_slope.mistake("odd_ratio", "A new message.", lambda x, y, w: np.sum(w * y) / np.sum(x))')
+    course("assign", work.root, "hw1", *CHOICES, "mse=10")
+    assert work.grade()["amy"]["mse"] == "10"
+    assert "ran 0" in work.said and "A new message." in work.feedback("cy")
+    assert main(["assign", str(work.root), "hw1", "--exercises", "ols"]) == 1
+    assert "must keep its questions" in capsys.readouterr().err
+
+
+def test_a_longer_timeout_reruns_only_those_that_ran_out(work):
+    work.hand_in("slow", mse=f"import time; time.sleep(2); power = 2\n{SUM_FOR_MEAN[:-2]}power) / len(y)")
+    assert work.grade("--timeout", 1)["slow"]["mse"] == ""
+    assert work.grade("--timeout", 60)["slow"]["mse"] == "1"
+    assert "ran 1, 2 unchanged" in work.said
+
+
+def test_an_interrupted_run_keeps_what_it_finished_and_blames_nobody(tmp_path):
+    work = Classwork(tmp_path, "--exercises", "mse")
+    work.hand_in("amy")
+    work.hand_in("bo", mse="import time; time.sleep(200)")
+    words = ["grade", work.root, "hw1", "--from", work.inbox, "--timeout", "250", "--jobs", "2"]
+    # A test run in the background inherits "ignore Ctrl-C".
+    script = "import signal, sys; signal.signal(2, signal.default_int_handler); from course_lib.cli import main; "
+    with subprocess.Popen([sys.executable, "-c", f"{script}sys.exit(main())", *words]) as process:
+        while process.poll() is None and not (work.assignment.folder / "runs" / "amy.json").exists():
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(100) == 130
+    assert [path.name for path in (work.assignment.folder / "runs").iterdir()] == ["amy.json"]
+    work.hand_in("bo")
+    assert [row["total"] for row in work.grade().values()] == ["1", "1"]
+    assert "ran 1, 1 unchanged" in work.said

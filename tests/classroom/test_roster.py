@@ -1,0 +1,83 @@
+import pytest
+from openpyxl import Workbook
+
+from course_lib.classroom.roster import read_roster
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,hw1 (88),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,,9.00,(read only)
+"Lovelace, Ada",41,007,alove,A,,0
+"李, 雷",42,,lli,A,3,0
+"""
+MOODLE_WORKSHEET = """\
+Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Last modified (grade)","Feedback comments"
+"Participant 501","Ada Lovelace",ada@example.edu,Submitted,,9.00,-,
+"""
+
+
+def roster(tmp_path, text, encoding="utf-8"):
+    path = tmp_path / "roster.csv"
+    path.write_bytes(text.encode(encoding))
+    return read_roster(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "007\n李雷\n",
+        "\ufeff007\r\n\r\n 李雷 \r\n007\r\n",
+        "student_id\n007\n李雷",
+        "Name,Student ID\nAda,007\nLei, 李雷\n,\n",
+        'Regression, spring\n\nname;id\n"Lovelace, Ada";007\nLi, Lei;李雷\n',
+        "ID\tName\r007\tAda\r李雷\r",
+        "007,\n李雷,\n",
+    ],
+)
+def test_a_list_reads_the_same_however_it_was_saved(tmp_path, text):
+    assert [student.id for student in roster(tmp_path, text)] == ["007", "李雷"]
+
+
+def test_a_spreadsheet_keeps_its_zeros(tmp_path):
+    workbook = Workbook()
+    for row in [["First name", "Last name", "ID number"], ["Ada", "Lovelace", "007"], ["Na", None, 12]]:
+        workbook.active.append(row)
+    workbook.save(tmp_path / "roster.xlsx")
+    students = read_roster(tmp_path / "roster.xlsx")
+    assert [(student.id, student.name) for student in students] == [("007", "Ada Lovelace"), ("12", "Na")]
+
+
+def test_canvas_export(tmp_path):
+    ada, lei = roster(tmp_path, CANVAS)
+    assert (ada.id, ada.platform_id, lei.id) == ("007", "41", "lli")
+    assert list(ada.identity) == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+    assert ada.answers_to("ALove") and not ada.answers_to("7")
+
+
+def test_moodle_worksheet(tmp_path):
+    [ada] = roster(tmp_path, MOODLE_WORKSHEET)
+    assert (ada.id, ada.platform_id) == ("ada@example.edu", "501")
+    assert list(ada.identity) == ["Identifier", "Full name", "Email address", "Last modified (grade)"]
+    assert ada.answers_to("ada")
+
+
+def test_an_id_that_two_students_share_is_neither_one_s(tmp_path):
+    students = roster(tmp_path, "student_id,email\n1,sam@a.edu\n2,sam@b.edu\n")
+    assert not any(student.answers_to("sam") for student in students)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "message"),
+    [
+        ("", "utf-8", "no students"),
+        ("007,Ada\n008,Bo\n", "utf-8", "none is headed student_id"),
+        ("id,name\nab,Ada\nAB,Bo\n", "utf-8", "2 times"),
+        ("id,name\n,Ada\n", "utf-8", "has no id"),
+        ("name,id\nLovelace, Ada,007\n", "utf-8", "more columns"),
+        ("Zoë\n", "cp1252", "not UTF-8"),
+        ("007\n", "utf-16", "not UTF-8"),
+    ],
+)
+def test_a_roster_that_could_be_misread_is_refused(tmp_path, text, encoding, message):
+    with pytest.raises(ValueError, match=message):
+        roster(tmp_path, text, encoding)
