@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 
 def seconds(work: Callable[[], object], budget: float = 1.0) -> float:
-    """The best time of as many runs as fit in `budget` seconds. Work that takes under the budget runs at least twice."""
+    """The best time of as many runs as fit in `budget` seconds. Only slow work runs just once."""
     best, start, runs = math.inf, time.perf_counter(), 0
     while time.perf_counter() - start < budget or (runs < 2 and best < 2 * budget):
         before = time.perf_counter()

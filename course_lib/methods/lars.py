@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..progress import track
-from .basis import compact
 from .checking import Array
-from .lars_steps import ActiveSet, Segment
+from .machinery.basis import compact
+from .machinery.lars_steps import ActiveSet, Segment
 from .results import CoefPath
 from .scaling import Problem, prepare
 

@@ -7,7 +7,7 @@ from ..progress import track
 from .checking import Array, check_penalty
 from .decomposition import decompose
 from .lars import penalty_weights, segments
-from .lasso_shortcut import guess_and_check
+from .machinery.lasso_shortcut import guess_and_check
 from .ols import ols
 from .results import LinearFit
 from .scaling import Problem, prepare

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from .checking import Array, check_count
 from .decomposition import decompose
-from .pcr_ties import settle_ties
+from .machinery.pcr_ties import settle_ties
 from .results import LinearFit
 from .scaling import Problem, prepare
 

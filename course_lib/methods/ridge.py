@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike
 
 from .checking import Array, check_penalties, check_penalty
 from .decomposition import SVD, decompose
+from .machinery.ridge_errors import leave_one_out_errors
 from .ols import ols
 from .results import Choice, CoefPath, LinearFit
-from .ridge_errors import leave_one_out_errors
 from .scaling import prepare
 
 

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..progress import track
-from .basis import compact
+from .machinery.basis import compact
+from .machinery.subset_search import search
+from .machinery.subset_steps import forward_steps, least_missed, starting_features
 from .results import LinearFit
 from .scaling import prepare
-from .subset_search import search
-from .subset_steps import forward_steps, least_missed, starting_features
 
 MOST_FEATURES = 30
 

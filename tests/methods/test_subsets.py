@@ -8,7 +8,7 @@ from hypothesis import given
 from numpy.testing import assert_allclose
 
 import course_lib as cl
-from course_lib.methods import subset_search
+from course_lib.methods.machinery import subset_search
 
 every_method = pytest.mark.parametrize("method", [cl.best_subsets, cl.forward_stepwise, cl.backward_stepwise])
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..progress import track
+from ...progress import track
+from ..checking import Array
+from ..chunks import MEMORY_SIZE, slices
 from .basis import Compact
-from .checking import Array
-from .chunks import MEMORY_SIZE, slices
 from .subset_steps import forward_steps, smallest
 
 MOST_TIES = 200  # When y is fitted exactly, millions of subsets tie.

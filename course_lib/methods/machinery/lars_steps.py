@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg.blas import dnrm2
 
+from ..checking import ROUNDING, Array
 from .basis import TIE, Basis, Compact
-from .checking import ROUNDING, Array
 from .lars_ties import Ties, find_ties
 
 
