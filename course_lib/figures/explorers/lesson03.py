@@ -9,10 +9,11 @@ from . import Line, Panel, Points, Scene, Slider, VLine, explorer
 
 _X, _Y = make_wave()
 _GRID = np.linspace(0, 1, 301)
+_BELL_BASE, _BELL_HEIGHT = 2.55, 0.35  # The kernel is drawn in the empty strip below the rows.
 
 
 @explorer(
-    x0=Slider("query point x₀", 0, 1, start=0.46, step=0.01),
+    x0=Slider("query point x₀", 0, 1, start=0.53, step=0.01),
     k=Slider("kernel width k", 0.002, 1, start=0.02, log=True, steps=60),
 )
 def local_fit(x0: float, k: float) -> Scene:
@@ -21,18 +22,21 @@ def local_fit(x0: float, k: float) -> Scene:
     line = local_line(_X, _Y, k, x0)
     prediction = line.predict(x0)[0]
     ends = x0 + np.array([-1, 1]) * max(3 * k, 0.1)
+    around = x0 + k * np.linspace(-4, 4, 81)
+    bell_x = np.union1d(around[(around > 0) & (around < 1)], np.linspace(0, 1, 21))
     marks = [
         VLine(x0),
-        Points(_X, _Y, size=4 + 8 * weights, opacity=0.5 + 0.4 * weights, label="rows, sized by weight"),
+        Points(_X, _Y, size=4.5 + 7 * weights, opacity=0.6 + 0.3 * weights, label="rows, sized by weight"),
+        Line(bell_x, _BELL_BASE + _BELL_HEIGHT * kernel_weights(bell_x, k, x0), colour="green", label="weight, 0 to 1"),
         Line(_GRID, lwlr(_X, _Y, k, at=_GRID), label="LWLR curve"),
         Line(ends, line.predict(ends), colour="orange", label="local line"),
         Points(x0, prediction, colour="orange", size=10),
     ]
     return Scene(
-        [Panel(marks, xlabel="x", ylabel="y", xlim=(0, 1), ylim=(2.8, 4.9))],
+        [Panel(marks, xlabel="x", ylabel="y", xlim=(0, 1), ylim=(2.5, 4.9))],
         readout=f"ŷ = {prediction:.3f}; local slope = {line.coef[0]:.2f}; the weights add up to {weights.sum():.1f}",
         alt=(
             f"The wave data and the LWLR curve for k = {k:g}. The local line meets the curve at x₀ = {x0:g}. "
-            "Rows near x₀ have large weights, and are drawn large."
+            "The weights form a bell centred on x₀, and heavier rows are drawn larger."
         ),
     )
