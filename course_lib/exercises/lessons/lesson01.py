@@ -1,6 +1,7 @@
 """Exercises for lesson 01: ordinary least squares."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import course_lib as cl
 from course_lib.exercises.authoring import (
@@ -136,11 +137,40 @@ mse.mistake(
     "Only the first row counts. If `return` is inside a loop, it ends the function on the first pass.",
     lambda y, y_hat: (y[0] - y_hat[0]) ** 2 / len(y),
 )
+mse.mistake(
+    "root_of_sum",
+    "That is the length of the residual vector, the square root of the RSS. The MSE has no root, and divides by n.",
+    lambda y, y_hat: np.linalg.norm(y - y_hat),
+)
+mse.mistake(
+    "total_squared",
+    "You add up the residuals and square the total. Square each one first, and then take the mean.",
+    lambda y, y_hat: np.sum(y - y_hat) ** 2,
+)
+mse.mistake(
+    "n_minus_2",
+    "You divide by n − 2, which is for estimating the noise round a fitted line. The MSE is a plain mean of n squares.",
+    lambda y, y_hat: np.sum((y - y_hat) ** 2) / (len(y) - 2),
+)
+mse.mistake(
+    "plus_for_minus",
+    "You add the predictions to the targets. A residual is their difference.",
+    lambda y, y_hat: np.mean((y + y_hat) ** 2),
+)
+mse.mistake(
+    "mean_for_predictions",
+    "That is the variance of `y`: you measure each target from the mean. Measure it from its own prediction.",
+    lambda y, y_hat: np.var(y),
+)
 
 
 def _points_near_a_line(rng: Rng, n: int) -> tuple[Array, Array]:
     x = np.arange(1, n + 1) + numbers(rng, n, low=0, high=0.8)
     return x, np.round(6 + rng.uniform(1, 3) * x + rng.normal(size=n), 1)
+
+
+def _products(x: Array, y: Array) -> float:
+    return float((x - x.mean()) @ (y - y.mean()))
 
 
 def _slope(x: Array, y: Array) -> float:
@@ -209,6 +239,46 @@ fit_line.mistake(
     "The slope is right now, but the line no longer passes through (x̄, ȳ). Check the sign in the intercept.",
     lambda x, y: (y.mean() + _slope(x, y) * x.mean(), _slope(x, y)),
 )
+fit_line.mistake(
+    "mixed_ddof",
+    "Your slope is too steep by the factor n / (n − 1). `np.cov` divides by n − 1, and `np.var` divides by n.",
+    lambda x, y: _through_the_means(x, y, _slope(x, y) * len(x) / (len(x) - 1)),
+)
+fit_line.mistake(
+    "half_centred",
+    "You subtract the mean from the squares of x. Centre first, and then square.",
+    lambda x, y: _through_the_means(x, y, _products(x, y) / np.sum(x**2 - x.mean())),
+)
+fit_line.mistake(
+    "mean_squared_once",
+    "You take x̄² away from the sum of squares just once. Each of the n values needs centring.",
+    lambda x, y: _through_the_means(x, y, _products(x, y) / (x @ x - x.mean() ** 2)),
+)
+fit_line.mistake(
+    "distances_not_squared",
+    "Your slope divides by a sum of distances. Each distance from the mean must be squared.",
+    lambda x, y: _through_the_means(x, y, _products(x, y) / np.sum(np.abs(x - x.mean()))),
+)
+fit_line.mistake(
+    "raw_total_squared",
+    "You divide by the square of the total of x. The formula adds up squares, and x is still not centred.",
+    lambda x, y: _through_the_means(x, y, _products(x, y) / np.sum(x) ** 2),
+)
+fit_line.mistake(
+    "correlation_for_slope",
+    "You divide by the spreads of both x and y, which leaves a number with no units. Only x belongs below the line.",
+    lambda x, y: _through_the_means(x, y, np.corrcoef(x, y)[0, 1]),
+)
+fit_line.mistake(
+    "intercept_is_mean",
+    "The slope is right now, but your intercept is ȳ, the line's height at x̄. The intercept is its height at 0.",
+    lambda x, y: (y.mean(), _slope(x, y)),
+)
+fit_line.mistake(
+    "means_swapped",
+    "The slope is right now, but x̄ and ȳ have changed places in the intercept.",
+    lambda x, y: (x.mean() - _slope(x, y) * y.mean(), _slope(x, y)),
+)
 
 
 def _houses(rng: Rng, n: int) -> tuple[Array, Array]:
@@ -263,6 +333,16 @@ price_gap.mistake(
     "You used the average price of a square foot. That is not the slope, because the line does not start at 0.",
     lambda area, price: 250 * price.mean() / area.mean(),
 )
+price_gap.mistake(
+    "intercept_for_slope",
+    "You multiplied the intercept by 250. It is the slope that says what a square foot adds.",
+    lambda area, price: 250 * (price.mean() - _slope(area, price) * area.mean()),
+)
+price_gap.mistake(
+    "through_the_origin",
+    "You fitted a line with no intercept, which forces it through the origin and changes its slope.",
+    lambda area, price: 250 * np.linalg.lstsq(area[:, None], price)[0][0],
+)
 
 
 def _design_and_targets(rng: Rng, n: int) -> tuple[Array, Array]:
@@ -304,7 +384,7 @@ _STAR = "`*` multiplies item by item. The matrix product is `@`."
 
 ols.mistake(
     "no_inverse",
-    "You multiply Xᵀy by XᵀX. To get θ alone you must undo that matrix: solve the equations.",
+    "Your result is XᵀX times Xᵀy. To get θ alone you must undo XᵀX, exactly once: solve the equations.",
     lambda X, y: X.T @ X @ X.T @ y,
 )
 ols.mistake(
@@ -365,6 +445,26 @@ ols.mistake(
     "You fit each column by itself, which ignores how the columns overlap. Use the whole matrix XᵀX.",
     lambda X, y: X.T @ y / np.sum(X**2, axis=0),
 )
+ols.mistake(
+    "transpose_on_the_wrong_side",
+    "You form XXᵀ, which is n by n. The normal equations use XᵀX, with one row for each coefficient.",
+    lambda X, y: np.linalg.solve(X @ X.T, X.T @ y),
+)
+ols.mistake(
+    "star_before_y",
+    f"You apply (XᵀX)⁻¹Xᵀ to `y` with `*`, so the products are never added up. {_STAR}",
+    lambda X, y: np.linalg.pinv(X) * y,
+)
+ols.mistake(
+    "y_left_out",
+    "You return the matrix (XᵀX)⁻¹Xᵀ. It has not been applied to `y` yet.",
+    lambda X, y: np.linalg.pinv(X),
+)
+ols.mistake(
+    "ones_dropped",
+    "You leave out the column of ones, so your fit has no intercept. Use all of `X`.",
+    lambda X, y: ols(X[:, 1:], y),
+)
 
 
 residual_sum = choice_question(
@@ -374,7 +474,7 @@ residual_sum = choice_question(
     level="core",
     minutes=3,
     lesson=1,
-    section="The normal equations",
+    section="Least squares as a projection",
     statement="""
         You fit a least-squares line, with an intercept, to points that plainly follow a curve. Then you add up the
         residuals of those same points. What do you get?
@@ -406,4 +506,308 @@ residual_sum = choice_question(
         The normal equation for the column of ones says that the residuals add up to 0, however badly the line fits.
         So their sum tells you nothing about the fit: plot them instead.
     """,
+)
+
+
+redundant_column = choice_question(
+    "redundant_column",
+    title="Which column is one too many?",
+    topic="least squares",
+    level="core",
+    minutes=3,
+    lesson=1,
+    section="When there is no single answer",
+    statement=r"""
+        $X$ has a column of ones and the year in which each of 500 houses was built. You add one more column. Which one
+        makes $X^\top X$ singular?
+    """,
+    options=[
+        wrong(
+            "The square of the year in which the house was built.",
+            "any_function_is_collinear",
+            "The square is computed from the year, but collinear means a weighted sum of columns. A curve is not one.",
+        ),
+        right("The age of the house in 2010."),
+        wrong(
+            "The year of its last repair, which is often the year it was built.",
+            "similar_is_collinear",
+            "That column is close to the year, which makes the slopes less certain. Singular needs an exact weighted "
+            "sum, in every row.",
+        ),
+        wrong(
+            "A column of random numbers that have nothing to do with the price.",
+            "useless_is_collinear",
+            "That column is useless, but XᵀX does not involve the price. Only relations between columns matter.",
+        ),
+    ],
+    hints=[
+        "Which new column is a number times the first column, plus a number times the second?",
+        "The column of ones counts too. Any constant is a multiple of it.",
+    ],
+    why="""
+        The age is 2010 times the column of ones, minus the year. It is a weighted sum of the columns already there, so
+        there are now three columns and the rank is still 2.
+    """,
+)
+
+
+def _unsorted_rows(rng: Rng, n: int) -> tuple[Array, Array]:
+    # Each column and y get an order of their own, so that no way of sorting looks like another.
+    orders = [[2, 0, 3, 1], [1, 2, 3, 0], [3, 1, 0, 2]] if n == 4 else [rng.permutation(n) for _ in range(3)]
+    first, second, y = np.array(orders) + numbers(rng, 3, n, low=0, high=0.8)
+    return np.column_stack([first, second + 10 * n]), y + 100
+
+
+@find_the_bug(
+    title="Keep each house together",
+    topic="least squares",
+    level="core",
+    minutes=4,
+    lesson=1,
+    section="Sorting for a plot",
+    statement="""
+        This function should put the rows in rising order of the first column of `X`, and keep each row with its own
+        target. Here `X` has no column of ones. The plots that it gives look wonderfully smooth, and they are false.
+        Mend it, without changing the arrays that were passed in.
+    """,
+    listing="""
+        X_sorted = np.sort(X, axis=0)
+        y_sorted = np.sort(y)
+        return X_sorted, y_sorted
+    """,
+    hints=[
+        "The listing sorts every column, and `y`, separately. You need one order for them all.",
+        "`np.argsort` of the first column gives the row numbers in that order. Use them on both arrays.",
+    ],
+    why="""
+        The order is worked out once, from the first column. Indexing `X` and `y` with the same row numbers moves whole
+        houses, and it makes new arrays, so the originals stay as they were.
+    """,
+    inputs=_unsorted_rows,
+)
+def sort_rows(X: Array, y: Array) -> tuple[Array, Array]:
+    """Return X and y with their rows in rising order of X's first column."""
+    order = np.argsort(X[:, 0])
+    return X[order], y[order]
+
+
+def _in_order(X: Array, y: Array, order: ArrayLike) -> tuple[Array, Array]:
+    rows = np.asarray(order)
+    return X[rows], y[rows]
+
+
+sort_rows.mistake(
+    "y_sorted_alone",
+    "The rows of `X` are right now, but `y` is still sorted by itself, so the houses get each other's targets.",
+    lambda X, y: (sort_rows(X, y)[0], np.sort(y)),
+)
+sort_rows.mistake(
+    "y_not_moved",
+    "The rows of `X` are right now, but `y` stays in its old order. Each target must move with its row.",
+    lambda X, y: (sort_rows(X, y)[0], y),
+)
+sort_rows.mistake(
+    "columns_sorted_apart",
+    "`y` is right now, but each column of `X` is still sorted by itself, which breaks up the rows.",
+    lambda X, y: (np.sort(X, axis=0), sort_rows(X, y)[1]),
+)
+sort_rows.mistake(
+    "columns_apart_y_not_moved",
+    "Each column of `X` is still sorted by itself, and now `y` does not move. Find one order and use it for both.",
+    lambda X, y: (np.sort(X, axis=0), y),
+)
+sort_rows.mistake(
+    "x_not_moved",
+    "`y` is in the right order, but the rows of `X` have not moved.",
+    lambda X, y: (X, sort_rows(X, y)[1]),
+)
+sort_rows.mistake(
+    "only_y_sorted",
+    "The rows of `X` have not moved, and `y` is sorted by itself. (`axis=1` sorts within each row.)",
+    lambda X, y: (X, np.sort(y)),
+)
+sort_rows.mistake(
+    "ordered_by_y",
+    "The rows stay whole, but they are in order of `y`. Take the order from the first column of `X`.",
+    lambda X, y: _in_order(X, y, np.argsort(y)),
+)
+sort_rows.mistake(
+    "ordered_by_second_column",
+    "The rows stay whole, but they are in order of the second column. Python counts columns from 0.",
+    lambda X, y: _in_order(X, y, np.argsort(X[:, 1])),
+)
+sort_rows.mistake(
+    "falling_order",
+    "The rows stay whole, but the largest comes first. The task asks for rising order.",
+    lambda X, y: _in_order(X, y, np.argsort(-X[:, 0])),
+)
+sort_rows.mistake(
+    "row_for_column",
+    "You get too few rows, because your order comes from one row of `X`. `X[0]` is a row, and `X[:, 0]` is a column.",
+    lambda X, y: _in_order(X, y, np.argsort(X[0])),
+)
+sort_rows.mistake(
+    "order_for_every_column",
+    "You work out an order for every column, so indexing adds an axis. Give `np.argsort` just the first column.",
+    lambda X, y: _in_order(X, y, np.argsort(X, axis=0)),
+)
+sort_rows.mistake(
+    "ranks_for_order",
+    "You use each row's place in the order, where you need the row that belongs in each place. One `argsort` does it.",
+    lambda X, y: _in_order(X, y, np.argsort(np.argsort(X[:, 0]))),
+)
+
+
+@write_function(
+    title="A standard error for every coefficient",
+    topic="least squares",
+    level="stretch",
+    minutes=12,
+    lesson=1,
+    section="How sure is a slope?",
+    statement=r"""
+        The same argument works for many features. We have $\theta = Ay$ with $A = (X^\top X)^{-1}X^\top$, so each
+        coefficient is a weighted sum of the targets, with its weights in one row of $A$. Its variance is $\sigma^2$
+        times the sum of those weights squared.
+
+        Return the standard errors of all the coefficients, intercept first, as a flat array. `X` **has its column of
+        ones**. Estimate $\sigma^2$ as the lesson does. Use `np.linalg`, but not `cl.ols`.
+    """,
+    hints=[
+        r"There are three steps: fit $\theta$, estimate $\sigma^2$ from the residuals, then find the variances.",
+        "`X.shape[1]` is $p + 1$ already. And a standard error is the square root of a variance.",
+        "`np.linalg.solve(X.T @ X, X.T)` is $A$. Square its entries and add along each row.",
+    ],
+    why=r"""
+        The sums of squared weights are the diagonal of $AA^\top = (X^\top X)^{-1}X^\top X(X^\top X)^{-1}
+        = (X^\top X)^{-1}$. So books write the variances as the diagonal of $\sigma^2 (X^\top X)^{-1}$. With nearly
+        collinear columns that diagonal is huge, and the slopes are very uncertain.
+    """,
+    inputs=_design_and_targets,
+    sizes=(5, 7, 10, 13, 20),
+    ready_made=["numpy.polyfit", "scipy.linregress", "statsmodels"],
+)
+def standard_errors(X: Array, y: Array) -> Array:
+    """Return the standard error of each coefficient. X has its column of ones."""
+    n, n_coefficients = X.shape
+    A = np.linalg.solve(X.T @ X, X.T)
+    residuals = y - X @ (A @ y)
+    noise_variance = residuals @ residuals / (n - n_coefficients)
+    variances: Array = noise_variance * np.sum(A**2, axis=1)
+    return np.sqrt(variances)
+
+
+def _rss(X: Array, y: Array) -> float:
+    return float(np.sum((y - X @ ols(X, y)) ** 2))
+
+
+def _noise_variance(X: Array, y: Array) -> float:
+    return _rss(X, y) / (len(X) - X.shape[1])
+
+
+def _errors_for(X: Array, noise_variance: float) -> Array:
+    return np.sqrt(noise_variance * np.diag(np.linalg.inv(X.T @ X)))
+
+
+_SPARE_ROWS = "Subtract from n the number of coefficients, which is the number of columns of `X`."
+
+standard_errors.mistake(
+    "divided_by_n",
+    f"You estimate σ² by RSS / n, which is too small because the fit has moved towards the noise. {_SPARE_ROWS}",
+    lambda X, y: _errors_for(X, _rss(X, y) / len(y)),
+)
+standard_errors.mistake(
+    "divided_by_n_minus_1",
+    f"You divide the RSS by n − 1, as if only a mean had been fitted. {_SPARE_ROWS}",
+    lambda X, y: _errors_for(X, _rss(X, y) / (len(y) - 1)),
+)
+standard_errors.mistake(
+    "divided_by_n_minus_2",
+    f"You divide the RSS by n − 2, which is right for one feature only. {_SPARE_ROWS}",
+    lambda X, y: _errors_for(X, _rss(X, y) / (len(y) - 2)),
+)
+standard_errors.mistake(
+    "intercept_counted_twice",
+    "You divide the RSS by n − p − 2. The columns of `X` already include the ones, so do not subtract another 1.",
+    lambda X, y: _errors_for(X, _rss(X, y) / (len(y) - X.shape[1] - 1)),
+)
+standard_errors.mistake(
+    "intercept_not_counted",
+    "You divide the RSS by n − p. The intercept is a fitted coefficient too.",
+    lambda X, y: _errors_for(X, _rss(X, y) / (len(y) - X.shape[1] + 1)),
+)
+standard_errors.mistake(
+    "rss_for_variance",
+    "You use the whole RSS as σ². It is a sum over the rows, and still needs dividing.",
+    lambda X, y: _errors_for(X, _rss(X, y)),
+)
+standard_errors.mistake(
+    "no_root",
+    "These are the variances. A standard error is a standard deviation, so one step is left.",
+    lambda X, y: standard_errors(X, y) ** 2,
+)
+standard_errors.mistake(
+    "sigma_under_root",
+    "You have σ under the square root, where σ² belongs. So the root of the noise's variance is taken twice.",
+    lambda X, y: _errors_for(X, _noise_variance(X, y) ** 0.5),
+)
+standard_errors.mistake(
+    "variance_outside_root",
+    "Your errors are σ times too large. Either σ² goes under the square root, or σ goes outside it.",
+    lambda X, y: _errors_for(X, _noise_variance(X, y) ** 2),
+)
+standard_errors.mistake(
+    "root_of_sigma_only",
+    "You take the square root of σ² but not of the sum of squared weights. The root covers the whole variance.",
+    lambda X, y: _noise_variance(X, y) ** 0.5 * _errors_for(X, 1) ** 2,
+)
+standard_errors.mistake(
+    "no_noise",
+    "Your result does not depend on `y`: it takes σ to be 1. Estimate σ² from the residuals.",
+    lambda X, y: _errors_for(X, 1),
+)
+standard_errors.mistake(
+    "spread_of_y",
+    "You use the spread of `y` as the noise. Much of that spread is explained by the fit: use the residuals.",
+    lambda X, y: _errors_for(X, float(np.var(y))),
+)
+standard_errors.mistake(
+    "spread_of_y",
+    "You use the spread of `y` as the noise. Much of that spread is explained by the fit: use the residuals.",
+    lambda X, y: _errors_for(X, len(y) * float(np.var(y)) / (len(y) - X.shape[1])),
+)
+standard_errors.mistake(
+    "wrong_axis",
+    "You get one number for each row of the data. Each coefficient has a row of A, so add along the other axis.",
+    lambda X, y: np.sqrt(_noise_variance(X, y) * np.sum(np.linalg.pinv(X) ** 2, axis=0)),
+)
+standard_errors.mistake(
+    "no_axis",
+    "You add up the squared weights of all the coefficients together. Give the sum an `axis`, to get one for each.",
+    lambda X, y: np.linalg.norm(standard_errors(X, y)),
+)
+standard_errors.mistake(
+    "no_inverse",
+    "You use XᵀX where its inverse belongs, so more data would give larger errors.",
+    lambda X, y: np.sqrt(_noise_variance(X, y) * np.sum(X**2, axis=0)),
+)
+standard_errors.mistake(
+    "reciprocal_of_diagonal",
+    "You divide by the diagonal of XᵀX. That is not the diagonal of its inverse: it ignores how the columns overlap.",
+    lambda X, y: np.sqrt(_noise_variance(X, y) / np.sum(X**2, axis=0)),
+)
+standard_errors.mistake(
+    "whole_matrix",
+    "You take the root of the whole matrix σ²(XᵀX)⁻¹. Only its diagonal holds the variances.",
+    lambda X, y: np.sqrt(_noise_variance(X, y) * np.linalg.inv(X.T @ X)),
+)
+standard_errors.mistake(
+    "intercept_dropped",
+    "These are right for the slopes. The intercept has a standard error too, and it comes first.",
+    lambda X, y: standard_errors(X, y)[1:],
+)
+standard_errors.mistake(
+    "divided_by_root_n",
+    "You divide by √n at the end, as for the standard error of a mean. The weights already allow for n.",
+    lambda X, y: standard_errors(X, y) / np.sqrt(len(y)),
 )
