@@ -17,7 +17,7 @@ PALETTE: dict[Colour, str] = {
     "orange": "#d9640a",
     "green": "#0b6b4f",
     "purple": "#4b1d85",
-    "pink": "#e35fc4",
+    "pink": "#d070c8",
     "grey": "#858b93",
     "ink": "#22262b",
 }

@@ -11,7 +11,7 @@ _LINE_COLUMNS = 1200
 
 def _cells(values: Array, count: int) -> Index:
     share = (values - values.min()) / (np.ptp(values) or 1.0)
-    return np.minimum(share * count, count - 1).astype(np.intp)
+    return np.asarray(np.minimum(share * count, count - 1), dtype=np.intp)
 
 
 def thin_points(x: Array, y: Array) -> tuple[Index, Index]:

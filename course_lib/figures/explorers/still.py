@@ -66,7 +66,7 @@ def _draw_shape(ax: Axes, shape: Shape, layer: int) -> Artist:
     match shape:
         case Points():
             x, y, size, opacity = columns(shape.x, shape.y, shape.size, shape.opacity)
-            colours = np.column_stack(columns(*to_rgba(colour)[:3], opacity))
+            colours = [to_rgba(colour, alpha) for alpha in opacity.clip(0, 1).tolist()]
             face, edge = ("none", colours) if shape.hollow else (colours, "none")
             area = (size * _POINTS_PER_PIXEL) ** 2
             ax.scatter(x, y, area, marker=shape.shape, facecolors=face, edgecolors=edge, linewidths=1.1, zorder=layer)

@@ -18,7 +18,7 @@ _INVITATION = "Run this cell in JupyterLab to move the sliders."
 # A saved notebook outlives its widgets. These rules travel with the still picture: they hide it while the widget in the
 # next output is alive, and otherwise cover JupyterLab's "model not found" with the invitation.
 _STILL = ".jp-OutputArea-child:has(.cl-still)"
-_DEAD_WIDGET = f'{_STILL} + * [data-mime-type="{_WIDGET_FORMAT}"]:not(:has(.cl-explorer))'
+_DEAD_WIDGET = f"{_STILL} + * .jp-OutputArea-output.lm-Panel:not(:has(.cl-explorer))"
 _HANDOVER = (
     f"<style>{_STILL}:has(+ * .cl-explorer) {{display: none}} {_DEAD_WIDGET} {{visibility: hidden}} "
     f'{_DEAD_WIDGET}::before {{visibility: visible; content: "{_INVITATION}"}}</style>'
