@@ -48,7 +48,8 @@ class Lab:
     def cell(self, index):
         """Scroll to a cell, and return its locator."""
         self.page.evaluate(f"async index => {{ await {_PANEL}.content.scrollToItem(index, 'center') }}", index)
-        cell = self.page.locator(f'.jp-NotebookPanel:visible .jp-Cell[data-windowed-list-index="{index}"]')
+        panel = self.page.evaluate(f"{_PANEL}.id")
+        cell = self.page.locator(f'#{panel} .jp-Cell[data-windowed-list-index="{index}"]')
         cell.scroll_into_view_if_needed()
         return cell
 

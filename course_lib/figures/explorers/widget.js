@@ -1,5 +1,6 @@
 // The browser's half of an explorer: native sliders, and a picture that the kernel draws.
 
+const SLIDER_KEYS = /^(Arrow|Page|Home|End)/;
 const PATIENCE_MS = 2000;
 const WAITING = "Waiting for Python. If no cell is running, run this cell again.";
 
@@ -9,8 +10,8 @@ function add(parent, tag, properties = {}) {
 
 function render({ model, el }) {
   const root = add(el, "div", { className: "cl-explorer" });
-  // Keep the arrow, Home and End keys for the sliders, out of reach of the notebook's shortcuts.
-  root.dataset.lmSuppressShortcuts = "true";
+  // The notebook would take these keys for its own shortcuts, and the sliders would never move.
+  root.addEventListener("keydown", (event) => SLIDER_KEYS.test(event.key) && event.stopPropagation());
   const controls = add(root, "div", { className: "cl-controls" });
   const picture = add(root, "div", { className: "cl-picture", role: "img" });
   const readout = add(root, "div", { className: "cl-readout", role: "status" });
