@@ -270,6 +270,16 @@ fit_line.mistake(
     lambda x, y: _through_the_means(x, y, np.corrcoef(x, y)[0, 1]),
 )
 fit_line.mistake(
+    "mean_over_raw_sum",
+    "Your slope is n times shallower than the listing's, and it still divides by squares that are not centred.",
+    lambda x, y: _through_the_means(x, y, _products(x, y) / len(x) / (x @ x)),
+)
+fit_line.mistake(
+    "sum_over_raw_mean",
+    "You divide by the mean of x². Means in place of sums do not help: x is still not centred there.",
+    lambda x, y: _through_the_means(x, y, _products(x, y) / np.mean(x**2)),
+)
+fit_line.mistake(
     "intercept_is_mean",
     "The slope is right now, but your intercept is ȳ, the line's height at x̄. The intercept is its height at 0.",
     lambda x, y: (y.mean(), _slope(x, y)),
@@ -449,6 +459,21 @@ ols.mistake(
     "transpose_on_the_wrong_side",
     "You form XXᵀ, which is n by n. The normal equations use XᵀX, with one row for each coefficient.",
     lambda X, y: np.linalg.solve(X @ X.T, X.T @ y),
+)
+ols.mistake(
+    "star_before_transpose",
+    f"You multiply the inverse by Xᵀ with `*`. {_STAR}",
+    lambda X, y: np.linalg.inv(X.T @ X) * X.T @ y,
+)
+ols.mistake(
+    "transpose_left_out",
+    "Something of size p + 1 meets something of size n. After the inverse of XᵀX comes Xᵀ, and then `y`.",
+    lambda X, y: np.linalg.inv(X.T @ X) @ y,
+)
+ols.mistake(
+    "transpose_left_out",
+    "Something of size p + 1 meets something of size n. After the inverse of XᵀX comes Xᵀ, and then `y`.",
+    lambda X, y: np.linalg.inv(X.T @ X) @ X @ y,
 )
 ols.mistake(
     "star_before_y",
@@ -652,6 +677,21 @@ sort_rows.mistake(
     lambda X, y: _in_order(X, y, np.argsort(X, axis=0)),
 )
 sort_rows.mistake(
+    "order_within_rows",
+    "You give `np.argsort` the whole table, so it orders the items within each row. Give it just the first column.",
+    lambda X, y: _in_order(X, y, np.argsort(X)),
+)
+sort_rows.mistake(
+    "first_column_only",
+    "The order is right, but you return only the first column of `X`. Keep the whole rows.",
+    lambda X, y: (np.sort(X[:, 0]), sort_rows(X, y)[1]),
+)
+sort_rows.mistake(
+    "row_numbers_returned",
+    "You return what `np.argsort` gives, which is row numbers. Use one list of row numbers to index both arrays.",
+    lambda X, y: (np.argsort(X, axis=0), np.argsort(y)),
+)
+sort_rows.mistake(
     "ranks_for_order",
     "You use each row's place in the order, where you need the row that belongs in each place. One `argsort` does it.",
     lambda X, y: _in_order(X, y, np.argsort(np.argsort(X[:, 0]))),
@@ -702,11 +742,12 @@ def _rss(X: Array, y: Array) -> float:
 
 
 def _noise_variance(X: Array, y: Array) -> float:
-    return _rss(X, y) / (len(X) - X.shape[1])
+    return _rss(X, y) / (len(X) - len(X.T))
 
 
 def _errors_for(X: Array, noise_variance: float) -> Array:
-    return np.sqrt(noise_variance * np.diag(np.linalg.inv(X.T @ X)))
+    variances: Array = noise_variance * np.diag(np.linalg.inv(X.T @ X))
+    return np.sqrt(variances)
 
 
 _SPARE_ROWS = "Subtract from n the number of coefficients, which is the number of columns of `X`."
@@ -760,6 +801,11 @@ standard_errors.mistake(
     "root_of_sigma_only",
     "You take the square root of σ² but not of the sum of squared weights. The root covers the whole variance.",
     lambda X, y: _noise_variance(X, y) ** 0.5 * _errors_for(X, 1) ** 2,
+)
+standard_errors.mistake(
+    "sigma_only",
+    "That is the estimate of σ, the size of the noise. Each coefficient's error also depends on its weights.",
+    lambda X, y: _noise_variance(X, y) ** 0.5,
 )
 standard_errors.mistake(
     "no_noise",

@@ -36,7 +36,7 @@ def squared_errors(intercept: float, slope: float) -> Scene:
             Panel([errors], xlabel="", ylabel="RSS: the total area of the squares", ylim=(0, 30_000)),
         ],
         readout=f"RSS = {rss:,.0f}; MSE = {rss / len(_AREA):,.0f}",
-        alt=f"Five houses and the line {intercept:g} {slope:+g}x, with a square drawn on each residual.",
+        alt=f"Five houses and the line {intercept:g} + {slope:g}x, with a square drawn on each residual.",
     )
 
 
