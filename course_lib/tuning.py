@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .methods.checking import Array, Index, Names, check_new_rows
 from .methods.cross_validation import split_rows
@@ -34,12 +34,14 @@ class LocalFit:
 
     X: Array
     y: Array
-    k: ArrayLike
+    k: Array
+    used: NDArray[np.bool_]  # The other features are set to 0.
     names: Names = None
 
     def predict(self, X: ArrayLike) -> Array:
         """The prediction for each row of `X`, with shape (m,)."""
-        return lwlr(self.X, self.y, self.k, at=check_new_rows(X, self.X.shape[1], self.names))
+        rows = check_new_rows(X, len(self.used), self.names)
+        return lwlr(self.X * self.used, self.y, self.k, at=rows * self.used)
 
 
 Tuned = tuple[LinearFit | LocalFit, str]  # The fit, and its setting in words.
@@ -107,7 +109,7 @@ def _ridge(X: Array, y: Array) -> Tuned:
 
 def _kernel_multiple(Z: Array, y: Array) -> float:
     """The best k for scaled features. With several, narrow kernels are slow, so stop once they do harm."""
-    if (p := np.count_nonzero(Z.any(axis=0))) == 1:
+    if (p := int(Z.any(axis=0).sum())) == 1:
         return float(np.max(choose_k(Z, y).best))
     errors: dict[float, float] = {}
     for k in np.sqrt(max(p, 1)) * np.geomspace(8, 1 / 256, 23):  # Rows lie about √(2p) apart.
@@ -125,12 +127,14 @@ def _lwlr(X: Array, y: Array) -> Tuned:
     tuning, fitting = shuffled[:LWLR_TUNING_ROWS], shuffled[: LWLR_FITTING_ROWS if p > 1 else n]
     scaler = standardize(X)
     Z = scaler.transform(X[tuning])
-    # A category that the sample hardly holds says nothing about k, and makes each local fit slow.
-    telling = np.count_nonzero(Z - np.median(Z, axis=0), axis=0) >= min(5, len(Z) // 20)
-    multiple = _kernel_multiple(Z * telling, y[tuning])
+    # A rare category has no rows near most query points, which makes local fits wild and slow.
+    used = np.count_nonzero(Z - np.median(Z, axis=0), axis=0) >= min(5, len(Z) // 20)
+    multiple = _kernel_multiple(Z * used, y[tuning])
     setting = f"k = {multiple:.2g} sd" + (f", tuned on {len(tuning):,} rows" if len(tuning) < n else "")
     setting += f", fitted on {len(fitting):,}" if len(fitting) < n else ""
-    return LocalFit(X[fitting], y[fitting], multiple * scaler.scale), setting
+    if rare := np.count_nonzero(~used & ~scaler.constant):
+        setting += f", without {rare} nearly constant feature(s)"
+    return LocalFit(X[fitting], y[fitting], multiple * scaler.scale, used), setting
 
 
 BASELINE = "mean only"

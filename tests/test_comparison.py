@@ -158,3 +158,4 @@ def test_lwlr_follows_a_bend_beside_a_rare_category():
     x, y = cl.make_wave()
     table = cl.compare(np.column_stack([x, np.arange(200) < 2]), y, folds=3)
     assert table.loc["LWLR", "rmse"] < 0.6 * table.loc["OLS", "rmse"]
+    assert table.loc["LWLR", "note"].endswith("without 1 nearly constant feature(s)")
