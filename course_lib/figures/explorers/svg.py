@@ -37,7 +37,7 @@ def _panel(frame: Frame) -> str:
     marks = "".join(_shape(shape, x, y) for shape in frame.shapes)
     # The inner <svg> clips the marks to the plotting area.
     return (
-        f'<div class="cl-panel" style="width:{width:.0f}px">{title}'
+        f'<div class="cl-panel" style="--width:{width:.0f}">{title}'
         f'<svg viewBox="{-left} {-_TOP} {width:.0f} {height:.0f}">{_axes(frame.panel, x, y, left)}'
         f'<svg class="cl-marks" width="{x.length:.1f}" height="{y.length:.1f}">{marks}</svg></svg>'
         f'<div class="cl-legend">{legend}</div></div>'
