@@ -18,7 +18,7 @@ LONGEST_TEXT = 300_000
 MOST_CELLS = 2000
 _FROZEN_CHECKS = re.compile(r'Homework\(\s*"[\w+/=]*"\s*\)')
 _HARMLESS_CELL_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")
-_TYPED_ID = re.compile(r"""^student_id *= *(?:["'“”‘’]([^"'“”‘’\n]*)|(\w+))""", re.MULTILINE)
+_TYPED_ID = re.compile(r"""^student_id *= *(?:["“]([^"”\n]*)|['‘]([^'’\n]*)|(\w+))""", re.MULTILINE)
 
 
 class Cell(NamedTuple):
@@ -81,7 +81,7 @@ def read_work(content: bytes, questions: list[Question], handout: NotebookNode) 
         recognised = recognised or bool(ids - {ID_CELL}) or unchanged.endswith("-statement")
     if not recognised:
         raise Unreadable("has none of this assignment's questions in it")
-    typed = [quoted or bare for quoted, bare in _TYPED_ID.findall(work.answer(ID_CELL))]
+    typed = ["".join(forms) for forms in _TYPED_ID.findall(work.answer(ID_CELL))]
     work.typed_id = next((text.strip()[:100] for text in reversed(typed) if text.strip()), "")
     work.statements = _in_running_order(work.statements, questions)
     return work

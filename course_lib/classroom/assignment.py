@@ -48,7 +48,7 @@ class Question:
         assert self.exercise is not None
         if self.recipe is None:
             return self.exercise.key()
-        return replace(self.exercise, inputs=lambda rng, n: self._data_maker(student_id)).key(0)
+        return replace(self.exercise, inputs=lambda rng, n: self._data_maker(student_id)).key(0, lazy=True)
 
     @cached_property
     def _data_maker(self) -> DataMaker:

@@ -43,4 +43,4 @@ class Course:
 
 def notebook_bytes(notebook: nbformat.NotebookNode) -> bytes:
     """The notebook as a file's content."""
-    return f"{nbformat.writes(notebook)}\n".encode()
+    return f"{nbformat.v4.writes(notebook)}\n".encode()

@@ -1,6 +1,7 @@
 """Putting automatic marks into nbgrader's gradebook, and reading back what people entered there."""
 
 from typing import Any
+from urllib.parse import unquote
 
 from ..progress import track
 from .cells import grade_cell
@@ -65,6 +66,11 @@ def _pass_on(course: Course, gradebook: Any, old: str, new: str) -> bool:
     if old in entries and new not in entries:
         entries[old].student_id = new
         gradebook.db.commit()
+        for path in (
+            course.notebook("autograded", unquote(old)),
+            course.notebook("feedback", unquote(old)).with_suffix(".html"),
+        ):
+            path.unlink(missing_ok=True)
     return old not in entries or new not in entries
 
 

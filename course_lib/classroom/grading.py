@@ -82,7 +82,7 @@ def _run_all(
 
 
 def _summary(assignment: Assignment, results: list[Result], fresh: int, ignored: list[str]) -> list[str]:
-    states = ", ".join(f"{count} {state}" for state, count in Counter(result.state for result in results).most_common())
+    states = ", ".join(f"{state} {count}" for state, count in Counter(result.state for result in results).most_common())
     unchanged = sum(bool(result.marks) for result in results) - fresh
     lines = [f"{assignment.name}: {states} (ran {fresh}, {unchanged} unchanged)."]
     notes = [f"{result.submission.student.id}: {'; '.join(result.notes)}" for result in results if result.notes]
@@ -91,6 +91,11 @@ def _summary(assignment: Assignment, results: list[Result], fresh: int, ignored:
     lines += ["  " + "".join(c if c.isprintable() else "?" for c in note[:300]) for note in notes[:SHOWN_NOTES]]
     if len(notes) > SHOWN_NOTES:
         lines.append(f"  ... and {len(notes) - SHOWN_NOTES} more, on your page.")
+    if any((owner := r.submission.owner) and owner.platform_prefix and not owner.on_roster for r in results):
+        lines.append(
+            "Some rows carry the platform's own number for a student. To get their ids, give Canvas's gradebook "
+            "export or Moodle's grading worksheet as --roster."
+        )
     if any(result.unmarked or result.troubles for result in results):
         lines.append(
             f"To mark what is blank, start `jupyter lab` in {assignment.root} and open Nbgrader > Formgrader > "

@@ -29,8 +29,5 @@ def _shown(cell: Any) -> dict[str, Any]:
     if cell.cell_type == "markdown":
         text = _HEADING.sub(lambda match: f'{match[0]} <a id="{anchor(match[1])}"></a>', cell.source)
         return {"text": re.sub(r"\[([^\]]+)\]\(\d\d_\w+\.ipynb[^)]*\)", r"\1", text)}  # Other lessons aren't here.
-    outputs = [
-        {**output.get("data", {"text/plain": output.get("text", "")}), "about": output.get("metadata", {})}
-        for output in cell.get("outputs", [])
-    ]
+    outputs = [output.get("data", {"text/plain": output.get("text", "")}) for output in cell.get("outputs", [])]
     return {"code": cell.source, "outputs": outputs}

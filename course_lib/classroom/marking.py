@@ -1,6 +1,7 @@
 """Deciding marks from what a student's answers returned. This runs in the instructor's process."""
 
 from dataclasses import asdict, dataclass, replace
+from importlib.metadata import version
 from typing import Any
 
 from ..exercises.feedback import Feedback
@@ -14,6 +15,7 @@ from .runner import Job, Run, Runner
 from .storage import read_json, write_json
 
 NEEDS_METHODS = "works only when course_lib's methods are there"
+_VERSION = version("regression-course")
 _PASSED_PRACTICE = "Your function passes the practice inputs, but not the other inputs that grading uses."
 
 
@@ -25,6 +27,10 @@ class Mark:
     feedback: Feedback | None = None
     trouble: str = ""
     value: Any = None  # what was given for a data question
+
+    @property
+    def passed(self) -> bool:
+        return self.feedback is not None and self.feedback.passed
 
 
 class Marker:
@@ -46,7 +52,7 @@ class Marker:
         values = {id: key.task.to_json() for id, key in own.items()}
         job = Job(work.statements, list(values.values()), values | self._practice, self._hidden)
         path = self._assignment.folder / "runs" / f"{folder_name(student_id)}.json"
-        mark = digest(*(s.code for s in job.statements), *job.quotable.values(), *job.hidden.values())
+        mark = digest(_VERSION, *(s.code for s in job.statements), *job.quotable.values(), *job.hidden.values())
         limits, saved = asdict(self._runner.limits), read_json(path)
         if saved.get("job") == mark:
             runs = [Run(**run) for run in saved["runs"]]
@@ -68,11 +74,12 @@ class Marker:
         if not question.is_code:
             return _mark(question, work, runs[-1], own[question.id], None)
         practice, hidden = self._keys[question.id]
-        without, with_methods = (_mark(question, work, run, practice, hidden) for run in (runs[0], runs[-1]))
-        if without.feedback and without.feedback.passed:
+        without = _mark(question, work, runs[0], practice, hidden)
+        if len(runs) == 1 or without.passed:
             return without
+        with_methods = _mark(question, work, runs[1], practice, hidden)
         # The student's process says that it used no ready-made method, but only the first run can prove that.
-        if with_methods.feedback and with_methods.feedback.passed and not hidden.task.allowed:
+        if with_methods.passed and not hidden.task.allowed:
             return Mark(None, trouble=NEEDS_METHODS)
         return with_methods
 

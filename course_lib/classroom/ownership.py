@@ -31,7 +31,7 @@ def check_ownership(
     assert submission.work and submission.owner
     questions = [question for question in questions if question.recipe]
     student, typed = submission.student, submission.work.typed_id
-    wrong = [q for q in questions if marks[q.id].value is not None and not marks[q.id].feedback]
+    wrong = [q for q in questions if marks[q.id].value is not None and not marks[q.id].passed]
     if submission.owner.platform_prefix and not submission.owner.on_roster and not student.answers_to(typed):
         for question in wrong:
             marks[question.id] = Mark(None, trouble="can't be checked without a roster that has this student")

@@ -45,10 +45,10 @@ class StartFailure(OSError):
 
 
 class StudentProcess:
-    """A running ``worker``: one line of JSON goes in, and one comes back."""
+    """A running ``worker``: one line of JSON goes in, and one comes back. `data` are the student's own, frozen."""
 
-    def __init__(self, command: list[str], limits: Limits, stop: threading.Event) -> None:
-        self._command, self._limits, self._stop = command, limits, stop
+    def __init__(self, command: list[str], data: list[str], limits: Limits, stop: threading.Event) -> None:
+        self._command, self._data, self._limits, self._stop = command, data, limits, stop
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as cleanup:
@@ -68,6 +68,7 @@ class StudentProcess:
             cleanup.callback(self._kill)
             try:
                 self.ask({"do": "start", "megabytes": self._limits.megabytes}, seconds=STARTING_SECONDS)
+                self.ask({"do": "prepare", "tasks": self._data}, seconds=STARTING_SECONDS)
             except Trouble as trouble:
                 errors.seek(0)
                 lines = errors.read().decode(errors="replace").strip().splitlines()

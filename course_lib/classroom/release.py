@@ -12,7 +12,7 @@ from ..exercises.values import same
 from .assignment import PRIVATE_FILE, TEMPLATES, Assignment, Question
 from .cells import UNANSWERED, count_points, source_notebook
 from .course import Course, notebook_bytes
-from .storage import fingerprint, read_json, save, write_json
+from .storage import read_json, save_keeping_edits
 
 TRIAL_STUDENTS = 12
 
@@ -36,15 +36,8 @@ def release(assignment: Assignment) -> list[str]:
 
     names = {"notebook": assignment.name, "assignment": assignment.name, "db_url": course.directory.db_url}
     handout = handout_from(source, register_as=names)
-    written = read_json(assignment.folder / "written.json")
-    for step, notebook in {"source": source, "release": handout}.items():
-        path, content = course.notebook(step), notebook_bytes(notebook)
-        if path.exists() and (found := fingerprint(path.read_bytes())) != written.get(step):
-            backup = path.replace(assignment.folder / f"{step}-{found[:8]}.ipynb")
-            notes.append(f"You had edited {path}. Your version is kept as {backup}.")
-        save(path, content)
-        written[step] = fingerprint(content)
-    write_json(assignment.folder / "written.json", written)
+    files = {course.notebook("source"): notebook_bytes(source), course.notebook("release"): notebook_bytes(handout)}
+    notes += save_keeping_edits(files, assignment.folder)
     return [*_summary(assignment), *notes, f"Hand out {course.notebook('release')}"]
 
 

@@ -18,7 +18,7 @@ from .lesson_pages import write_lesson_pages
 from .rendering import page
 from .results import Result, table
 from .spreadsheets import as_csv, as_xlsx
-from .storage import save
+from .storage import save, save_keeping_edits
 
 MOST_BARS = 20
 MOST_MISTAKES = 15
@@ -52,10 +52,14 @@ def write_reports(course: Course, results: list[Result], ignored: list[str]) -> 
         **_statistics(assignment, [result for result in results if result.scores]),
     )
     rows = table(assignment, results)
-    outputs = {".csv": as_csv(rows), ".html": summary, "-feedback.zip": for_platform.getvalue(), ".xlsx": as_xlsx(rows)}
-    for ending, content in outputs.items():
-        save(folder / f"{assignment.name}{ending}", content)
+    save(folder / f"{assignment.name}.html", summary)
+    save(folder / f"{assignment.name}-feedback.zip", for_platform.getvalue())
+    sheets = {folder / f"{assignment.name}.csv": as_csv(rows), folder / f"{assignment.name}.xlsx": as_xlsx(rows)}
     return [
+        *(
+            f"{note} Enter marks in Formgrader, where they last."
+            for note in save_keeping_edits(sheets, assignment.folder)
+        ),
         f"Grades:    {folder / assignment.name}.csv and .xlsx",
         f"Your page: {folder / assignment.name}.html",
         f"Feedback:  {folder / assignment.name}-feedback.zip, and a folder a student in {assignment.root / 'feedback'}",
@@ -82,7 +86,7 @@ def _outcomes(question: Question, graded: list[Result]) -> Counter[str]:
         score, mark = result.scores[question.id], result.marks[question.id]
         if score is None:
             return "unmarked"
-        if score >= question.points and (score or mark.feedback):
+        if score >= question.points and (score or mark.passed):
             return "full"
         untouched = mark.score == 0 if mark.feedback is None else mark.feedback.status == "not attempted"
         return "blank" if untouched and not score else "less"

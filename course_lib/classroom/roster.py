@@ -37,7 +37,8 @@ class Student:
 
 def read_roster(path: Path) -> list[Student]:
     """The students in a text, CSV or .xlsx file. Ids stay text, so ``007`` keeps its zeros."""
-    rows = [[cell.strip() for cell in row] for row in _read_rows(path)]
+    # A tool that took the ids for numbers writes 41 as 41.0.
+    rows = [[re.sub(r"^(\d+)\.0$", r"\1", cell.strip()) for cell in row] for row in _read_rows(path)]
     rows = [row for row in rows if any(row)]
     start = next((i for i, row in enumerate(rows) if _is_header(row)), None)
     if start is not None:
@@ -53,6 +54,8 @@ def read_roster(path: Path) -> list[Student]:
         raise ValueError(f"{path} lists no students.")
     owners = Counter(name for student in students for name in {*map(fold, (student.id, *student.other_ids))})
     for student_id, count in Counter(fold(student.id) for student in students).items():
+        if re.fullmatch(r"\d[.,]\d+e\+\d+", student_id):
+            raise ValueError(f"{path}: a spreadsheet has rounded the id {student_id}. Use the file as it was exported.")
         if count > 1:
             raise ValueError(f"{path} lists the id {student_id!r} {count} times. Give each student one row.")
     return [replace(s, other_ids=tuple(other for other in s.other_ids if owners[fold(other)] == 1)) for s in students]

@@ -49,14 +49,17 @@ class Runner:
         self.limits = limits
         self.stop = threading.Event()
         self._commands = {}
+        checkout = PACKAGE.parent if (PACKAGE.parent / "pyproject.toml").exists() else PACKAGE  # has tests and history
         for methods in (False, True):
             folder = _stage(scratch.resolve() / f"methods-{methods}", hide, methods=methods)
             arguments = ["-I", "-S", "-B", "-X", "utf8", "-c", _BOOTSTRAP.format(sandbox), str(folder)]
             arguments += map(str, package_folders())
-            command = sandboxed(arguments, show=folder, hide=hide) if sandbox else [sys.executable, *arguments]
+            command = (
+                sandboxed(arguments, show=folder, hide=[*hide, checkout]) if sandbox else [sys.executable, *arguments]
+            )
             self._commands[methods] = command
         try:
-            with StudentProcess(self._commands[False], limits, self.stop):
+            with StudentProcess(self._commands[False], [], limits, self.stop):
                 pass
         except StartFailure as failure:
             advice = f"The sandbox does not work here ({failure}). {WITHOUT_SANDBOX}"
@@ -68,7 +71,7 @@ class Runner:
         # Time for every question to hang twice, and for a few other cells: a thousand loops can't hold up the class.
         deadline = time.monotonic() + (self.limits.seconds + 2) * (2 * len(job.quotable) + 8)
         while time.monotonic() < deadline:
-            with StudentProcess(self._commands[methods], self.limits, self.stop) as process:
+            with StudentProcess(self._commands[methods], job.data, self.limits, self.stop) as process:
                 if _carry_on(process, job, result, deadline):
                     return result
         unfinished = [id for id in job.quotable if id not in (result.hidden if id in job.hidden else result.quotable)]
@@ -92,7 +95,6 @@ def _carry_on(process: StudentProcess, job: Job, result: Run, deadline: float) -
         if error := ask(do="execute", code=statement.code, names=sorted(statement.names)).get("error"):
             result.errors[str(index)] = str(error)[:500]
 
-    process.ask({"do": "prepare", "tasks": job.data}, seconds=60)
     indices = [index for index in range(len(job.statements)) if str(index) not in result.stopped]
     try:
         for index in indices:

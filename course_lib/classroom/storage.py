@@ -31,3 +31,18 @@ def read_json(path: Path) -> dict[str, Any]:
 def fingerprint(content: bytes) -> str:
     """A short name for a file's content."""
     return hashlib.sha256(content).hexdigest()[:32]
+
+
+def save_keeping_edits(files: dict[Path, bytes], folder: Path) -> list[str]:
+    """Save files that people open. One that was edited since we last wrote it is moved into `folder`, and said so."""
+    notes = []
+    ours = read_json(folder / "written.json").get("fingerprints", [])
+    # Noted first, so that an interruption can't make our own file look edited.
+    write_json(folder / "written.json", {"fingerprints": sorted({*ours, *map(fingerprint, files.values())})})
+    for path, content in files.items():
+        if path.exists() and (found := fingerprint(path.read_bytes())) not in ours:
+            backup = folder / "edited" / f"{path.parent.name}-{found[:8]}{path.suffix}"
+            save(backup, path.read_bytes())
+            notes.append(f"{path} had been edited, and has been made afresh. Your version is kept as {backup}.")
+        save(path, content)
+    return notes

@@ -43,6 +43,8 @@ class Submission:
 
 def receive(assignment: Assignment, source: Path) -> None:
     """Copy the notebooks of a folder or zip into the class folder."""
+    if assignment.root.resolve().is_relative_to(source.resolve()):
+        raise ValueError(f"{source} holds the class folder too. Put the submissions in a folder of their own.")
     with open_uploads(source) as uploads:
         files = [_keep(assignment, upload) for upload in track(uploads, "Reading") if _is_for(assignment, upload)]
     if not any(is_notebook(file["name"]) for file in files):

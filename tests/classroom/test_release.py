@@ -101,7 +101,7 @@ def test_assigning_again_keeps_an_edited_handout_and_the_hidden_inputs(tmp_path)
     edited = nbformat.writes(add_code(work.handout, "# Due on Friday"))
     path.write_text(edited, encoding="utf-8")
     assert "Your version is kept" in course("assign", work.root, "hw1", "--exercises", "mse", "ols")
-    [backup] = work.assignment.folder.glob("release-*.ipynb")
+    [backup] = work.assignment.folder.glob("edited/*.ipynb")
     assert backup.read_text(encoding="utf-8") == edited
     assert work.assignment.secret in (work.assignment.folder / "assignment.json").read_text()
     assert "kept" not in course("assign", work.root, "hw1", "--exercises", "mse")

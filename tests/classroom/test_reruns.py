@@ -44,6 +44,7 @@ def test_late_work_adds_to_the_class_and_marks_follow_a_renamed_file(work, tmp_p
     work.enter_mark("bo", "why", 1)
     (work.inbox / "bo.ipynb").rename(work.inbox / "bob.ipynb")
     assert {id: row["why"] for id, row in work.grade().items()} == {"amy": "", "bob": "1"}
+    assert not (work.root / "feedback/bo/hw1/hw1.html").exists()
     work.inbox = tmp_path / "late"
     work.inbox.mkdir()
     work.hand_in("cy")
@@ -60,6 +61,15 @@ def test_points_and_mistakes_can_be_changed_after_grading_but_not_the_questions(
     assert "ran 0" in work.said and "A new message." in work.feedback("cy")
     assert main(["assign", str(work.root), "hw1", "--exercises", "ols"]) == 1
     assert "must keep its questions" in capsys.readouterr().err
+
+
+def test_marks_typed_into_the_csv_are_not_lost(work):
+    path = work.root / "grades" / "hw1.csv"
+    edited = path.read_bytes().replace(b",\r\n", b",2.5\r\n")
+    path.write_bytes(edited)
+    work.grade()
+    assert "Your version is kept" in work.said
+    assert [backup.read_bytes() for backup in work.assignment.folder.glob("edited/*")] == [edited]
 
 
 def test_a_longer_timeout_reruns_only_those_that_ran_out(work):
@@ -85,3 +95,19 @@ def test_an_interrupted_run_keeps_what_it_finished_and_blames_nobody(tmp_path):
     work.hand_in("bo")
     assert [row["total"] for row in work.grade().values()] == ["1", "1"]
     assert "ran 1, 1 unchanged" in work.said
+
+
+def test_a_wrong_command_is_explained_and_changes_nothing(work, tmp_path, capsys):
+    before = work.rows()
+    (tmp_path / "nothing").mkdir()
+    for words, message in [
+        ([tmp_path, "hw1"], "is not a class folder"),
+        ([work.root, "hw2"], "It has: hw1"),
+        ([work.root, "hw1", "--from", tmp_path / "nowhere"], "There is no folder or zip"),
+        ([work.root, "hw1", "--from", tmp_path / "nothing"], "There are no .ipynb files"),
+        ([work.root, "hw1", "--from", tmp_path], "holds the class folder too"),
+        ([work.root, "hw1", "--roster", tmp_path / "nobody.csv"], "nobody.csv"),
+    ]:
+        assert main(["grade", *map(str, words)]) == 1
+        assert message in capsys.readouterr().err
+    assert work.grade() == before

@@ -7,7 +7,7 @@ CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,hw1 (88),Current Score
 ,,,,,Manual Posting,
     Points Possible,,,,,9.00,(read only)
-"Lovelace, Ada",41,007,alove,A,,0
+"Lovelace, Ada",41.0,007,alove,A,,0
 "李, 雷",42,,lli,A,3,0
 """
 MOODLE_WORKSHEET = """\
@@ -74,6 +74,7 @@ def test_an_id_that_two_students_share_is_neither_one_s(tmp_path):
         ("id,name\nab,Ada\nAB,Bo\n", "utf-8", "2 times"),
         ("id,name\n,Ada\n", "utf-8", "has no id"),
         ("name,id\nLovelace, Ada,007\n", "utf-8", "more columns"),
+        ("id\n2.02401E+11\n", "utf-8", "has rounded"),
         ("Zoë\n", "cp1252", "not UTF-8"),
         ("007\n", "utf-16", "not UTF-8"),
     ],
