@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from .reading.columns import Options, tidy, type_columns
-from .reading.delimited import read_delimited
+from .reading.delimited import cut_lines, read_lines
 from .reading.grid import Grid, Row, check_limit, is_blank
 from .reading.layout import split_header
+from .reading.shortcut import read_quickly
 
 _SUMMARY = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|合计|总计|平均):?")
 
@@ -84,13 +85,25 @@ def read_table(
     if not (header is None or isinstance(header, bool) or header == "auto"):
         raise ValueError(f"header must be True or False. Got {header!r}. To leave lines out, use skip_lines=[1, 2].")
     options = Options(decimal, dayfirst, _as_set(text), _as_set(missing), _as_set(units))
-    grid = _read_grid(Path(path).expanduser(), sep, encoding, sheet, {int(line) for line in _as_set(skip_lines)})
-    names, body = split_header(grid, None if header == "auto" else bool(header), options.missing)
-    cells = _name_columns(names, body.rows)
-    if unknown := set(options.text) - set(cells):
-        raise ValueError(f"text= names {sorted(unknown)}, but the columns are {list(cells)}.")
-    table = type_columns(cells, body.lines, body.sep, options)
-    _refuse_totals(table, body)
+    has_header = None if header == "auto" else bool(header)
+    file, skipped = _check_file(Path(path).expanduser()), {int(line) for line in _as_set(skip_lines)}
+
+    def interpret(grid: Grid) -> tuple[pd.DataFrame, list[int]]:
+        if not grid.rows:
+            raise ValueError(f"{file.name} is empty. Save or export it again.")
+        names, body = split_header(grid, has_header, options.missing)
+        return type_columns(_name_columns(names, body.rows), body.lines, body.sep, options), body.lines
+
+    if file.suffix.lower() in (".xlsx", ".xlsm"):
+        from .reading.workbook import read_workbook  # Text files never pay for importing openpyxl.
+
+        table, line_numbers = interpret(read_workbook(file, sheet, skipped))
+    else:
+        lines, sep = read_lines(file, sep, encoding, skipped)
+        table, line_numbers = read_quickly(lines, sep, interpret, options) or interpret(cut_lines(lines, sep))
+    if unknown := set(options.text) - set(table.columns):
+        raise ValueError(f"text= names {sorted(unknown)}, but the columns are {list(table.columns)}.")
+    _refuse_totals(table, line_numbers)
     pd.set_option("display.html.use_mathjax", False)
     return table
 
@@ -101,7 +114,7 @@ def _as_set(values: object) -> set[str]:
     return {tidy(str(value)) for value in several}
 
 
-def _read_grid(path: Path, sep: str | None, encoding: str, sheet: str | None, skip_lines: set[int]) -> Grid:
+def _check_file(path: Path) -> Path:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file at {path.resolve()}. Check the name, its ending and the folder.")
     check_limit(path.stat().st_size, "bytes")
@@ -110,15 +123,7 @@ def _read_grid(path: Path, sep: str | None, encoding: str, sheet: str | None, sk
         raise ValueError(
             f"read_table does not open {suffix} files. Open {path.name} and save it as .xlsx or CSV UTF-8."
         )
-    if suffix in (".xlsx", ".xlsm"):
-        from .reading.workbook import read_workbook  # Text files never pay for importing openpyxl.
-
-        grid = read_workbook(path, sheet, skip_lines)
-    else:
-        grid = read_delimited(path, sep, encoding, skip_lines)
-    if not grid.rows:
-        raise ValueError(f"{path.name} is empty. Save or export it again.")
-    return grid
+    return path
 
 
 def _name_columns(names: Row, rows: list[Row]) -> dict[str, list[str]]:
@@ -135,25 +140,25 @@ def _name_columns(names: Row, rows: list[Row]) -> dict[str, list[str]]:
         while unique in named:
             unique = f"{unique}_{position}"
         if name and unique != name:
-            warnings.warn(f"Two columns are named {name!r}. The later one is now {unique!r}.", stacklevel=3)
+            warnings.warn(f"Two columns are named {name!r}. The later one is now {unique!r}.", stacklevel=4)
         named[unique] = cells
     return named
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def _refuse_totals(table: pd.DataFrame, body: Grid) -> None:
+def _refuse_totals(table: pd.DataFrame, lines: list[int]) -> None:
     """Stop at a row of totals or means near the end, which would be fitted as one more row."""
     numbers = table.select_dtypes("number").to_numpy(dtype=np.float64)
     for i in range(max(2, len(table) - 3), len(table)):
         filled = np.isfinite(numbers[i])
         row, above = numbers[i, filled], numbers[:i, filled]
         sums = np.nansum(above, axis=0)
-        if any(_SUMMARY.fullmatch(cell.strip()) for cell in body.rows[i]):
+        if any(_SUMMARY.fullmatch(str(cell)) for cell in table.iloc[i]):
             found = (np.isclose(row, sums, rtol=0.01) | np.isclose(row, sums / i, rtol=0.01)).any()
         else:
             found = i >= 5 and len(row) > 1 and np.allclose(row, sums, atol=0) and (above > 0).all()
         if found:
             raise ValueError(
-                f"Line {body.lines[i]} holds totals or means of the rows above it, not a row of data. "
-                f"Leave it out with skip_lines={body.lines[i:]}."
+                f"Line {lines[i]} holds totals or means of the rows above it, not a row of data. "
+                f"Leave it out with skip_lines={lines[i:]}."
             )

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import course_lib as cl
+from course_lib.data import tables
 from course_lib.data.datasets import FILES
 from course_lib.data.reading.grid import LIMITS
 
@@ -313,3 +314,46 @@ def test_unsound_workbooks_are_refused(workbook, old, new, message):
     rewrite_sheet(path, old, new)
     with pytest.raises(ValueError, match=message):
         cl.read_table(path)
+
+
+def long_file(sep, late_line):
+    text = "n,x,town,y\n" + "".join(f"{i},{i / 8},Ely,{i % 7}\n" for i in range(1000)) + late_line + "\n3,0.5,Ely,1\n"
+    return text if sep == "," else text.replace(",", sep).replace(".", "," if sep == ";" else ".").replace("·", ".")
+
+
+def outcome(read, content):
+    try:
+        return read(content)
+    except ValueError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("sep", [",", ";", "\t"])
+@pytest.mark.parametrize(
+    "late_line",
+    [
+        *["", ",,,", "1,0.1,NA,2", "NA,,,2", "1,0.5,Ely,", "1,0.5,Ely", "1", "1,0.5,Ely,2,3", "1,0.5,Ely,2,", "Total"],
+        *["007,0.5,Ely,2", '"007",0.5,Ely,2', "1, 007 ,Ely,2", "1.234,0.5,Ely,2", "1,2·5,Ely,2", '"1,234",0.5,Ely,2'],
+        *["9007199254740993,0.5,Ely,2", "1,inf,Ely,2", "1,-,Ely,2", "True,0.5,Ely,2", "1,0.30000000000000004,é ,2"],
+        *['1,0.5,"a\nb",2', '1,0.5,"a,2', "499500,62437.5,Total,2997", "$5,0.5,Ely,2", "1,1e-320,Ely,2"],
+    ],
+)
+def test_the_shortcut_changes_no_result(read, monkeypatch, sep, late_line):
+    quick = outcome(read, long_file(sep, late_line))
+    monkeypatch.setattr(tables, "read_quickly", lambda *arguments: None)
+    careful = outcome(read, long_file(sep, late_line))
+    if isinstance(careful, str):
+        assert quick == careful
+    else:
+        assert_frame_equal(quick, careful, check_exact=True)
+
+
+@pytest.mark.parametrize("sep", [",", ";", "\t"])
+def test_an_ordinary_long_file_takes_the_shortcut(read, monkeypatch, sep):
+    monkeypatch.setattr(tables, "cut_lines", None)
+    assert read("A title\n" + long_file(sep, "1,,Bath,NA")).shape == (1002, 4)
+
+
+def test_a_late_doubt_about_the_decimal_mark_is_raised(read):
+    with pytest.raises(ValueError, match="line 1002.*decimal="):
+        read("a;b\n" + "1;5\n" * 1000 + "2;1,234\n")

@@ -13,8 +13,8 @@ from .numerals import is_number
 SEPARATORS = ("\t", ";", "|", ",", " ", "  ")  # The last two stand for runs of one or more, and two or more, spaces.
 
 
-def read_delimited(path: Path, sep: str | None, encoding: str, skip_lines: Container[int]) -> Grid:
-    """The cells of a text file, cut at `sep` or else at the separator that fits best."""
+def read_lines(path: Path, sep: str | None, encoding: str, skip_lines: Container[int]) -> tuple[list[str], str]:
+    """A text file's lines, with the skipped ones left blank, and `sep` or else the separator that fits them best."""
     if sep is not None and sep not in SEPARATORS and len(sep) != 1:
         raise ValueError(f"sep must be one character, such as ';' or '\\t', or ' ' for runs of spaces. Got {sep!r}.")
     text = _decode(path, encoding)
@@ -26,6 +26,11 @@ def read_delimited(path: Path, sep: str | None, encoding: str, skip_lines: Conta
     sep = sep or _find_separator(sample)
     if not sep.startswith(" "):
         check_limit(text.count(sep), "cells")
+    return lines, sep
+
+
+def cut_lines(lines: list[str], sep: str) -> Grid:
+    """The cells of these lines."""
     numbered = list(_cut(lines, sep, strict=True))
     return Grid([row for _, row in numbered], [line for line, _ in numbered], sep)
 
