@@ -10,7 +10,7 @@ from statistics import mode
 from .grid import SAMPLE_ROWS, Grid, Row, check_limit, is_blank
 from .numerals import is_number
 
-SEPARATORS = ("\t", ";", "|", ",", " ", "  ")  # The last two stand for runs of one or more, and two or more, spaces.
+SEPARATORS = ("\t", ";", "|", ",", "，", " ", "  ")  # The last two mean runs of one or more, and two or more, spaces.
 
 
 def read_lines(path: Path, sep: str | None, encoding: str, skip_lines: Container[int]) -> tuple[list[str], str]:

@@ -92,15 +92,8 @@ class _Top:
         named = [i for i in range(first) if 2 * self.words[i] > len(self.numeric) or i in wide and self.words[i]]
         named = named or [i for i in range(first) if self.words[i] and not self.grid.rows[i][0].strip()]
         if named:
-            last = named[-1]
-            rivals = [i for i in named[:-1] if self.filled[last] <= self.filled[i] <= len(self.grid.rows[last])]
-            if rivals and lines[last] - lines[rivals[-1]] == last - rivals[-1]:  # No blank line parts them.
-                upper, lower = lines[rivals[-1]], lines[last]
-                raise ValueError(
-                    f"Lines {upper} and {lower} both look like column names. Leave one out: skip_lines=[{lower}] if "
-                    f"it holds units, or skip_lines=[{upper}] if that is a title."
-                )
-            return last
+            self._refuse_rival(named[:-1], named[-1])
+            return named[-1]
         first = wide[0]
         if certain or not self.numeric or self.words[first] > self.values[first]:
             return first
@@ -113,6 +106,19 @@ class _Top:
                 "such as years or wavelengths. Pass header=True if it names the columns, or header=False if it is data."
             )
         return None
+
+    def _refuse_rival(self, earlier: list[int], header: int) -> None:
+        """Stop if a row above the header could as well be the header, so that it is not dropped as a title."""
+        rows, lines = self.grid.rows, self.grid.lines
+        for i in reversed(earlier):
+            size = self.filled[i] + (not rows[i][0].strip())  # A column of row names often has no name.
+            set_apart = lines[header] - lines[i] > header - i and self.words[header] > 1  # By a blank line.
+            if self.filled[header] <= size <= len(rows[header]) and not set_apart:
+                raise ValueError(
+                    f"Lines {lines[i]} and {lines[header]} both look like column names. Pass skip_lines=[{lines[i]}] "
+                    f"if the first is a title, or skip_lines=[{lines[header]}] if the second holds units. If it "
+                    "is data, name its words for 'no value', as in missing=['unknown']."
+                )
 
     def _looks_like_labels(self, position: int) -> bool:
         """Whether a row's numbers run in order as years or wavelengths do, unlike those of the rows below."""
