@@ -108,7 +108,8 @@ def _ticks(limits: tuple[float, float], log: bool, length: float) -> dict[float,
     inside = [float(value) for value in values if low - slack <= value <= high + slack]
     if log and high / low > 200 and (low < 1e-4 or high > 1e5):
         return {value: "10" + str(round(np.log10(value))).translate(_SUPERSCRIPTS) for value in inside}
-    return {value: f"{value if abs(value) > slack else 0:,.8g}".replace("-", "−") for value in inside}
+    comma = "," if max(-low, high) >= 10_000 else ""  # A year has none.
+    return {value: f"{value if abs(value) > slack else 0:{comma}.8g}".replace("-", "−") for value in inside}
 
 
 def _is_named(bars: Bars) -> bool:
