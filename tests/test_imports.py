@@ -1,0 +1,70 @@
+"""Imports point one way, and the heavy packages stay where they belong."""
+
+import ast
+import sys
+from importlib.util import resolve_name
+
+import pytest
+from checkout import ROOT, run_python
+
+PACKAGE = ROOT / "course_lib"
+
+# A part of the package may import from itself and from the layers below its own.
+LAYERS = [
+    {"__main__"},
+    {"cli"},
+    {"classroom", "comparison", "estimators", "lab"},
+    {"exercises", "student_folder", "tuning"},
+    {"figures"},
+    {"data"},
+    {"methods"},
+    {"__init__", "files", "lesson_files", "progress"},
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+PARTS = sorted({path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")})
+
+
+def imported_by(part):
+    """The full name of everything that a part imports, inside its functions too."""
+    for path in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                module = resolve_name(
+                    "." * node.level + (node.module or ""), ".".join(path.relative_to(ROOT).parts[:-1])
+                )
+                yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def packages_used_by(part):
+    return {name.split(".")[0] for name in imported_by(part)} - sys.stdlib_module_names - {"course_lib"}
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_imports_point_down(part):
+    assert part in DEPTH, f"Give {part} a place in LAYERS."
+    used = {name.split(".")[1] for name in imported_by(part) if name.startswith("course_lib.")}
+    assert [other for other in used & set(PARTS) - {part} if DEPTH[other] <= DEPTH[part]] == []
+
+
+def test_methods_need_only_numpy_and_scipy():
+    assert packages_used_by("methods") == {"numpy", "scipy"}
+
+
+def test_only_the_classroom_imports_nbgrader():
+    assert [part for part in PARTS if "nbgrader" in packages_used_by(part)] == ["classroom"]
+
+
+def test_a_fit_loads_no_heavy_package():
+    script = """
+import sys
+import course_lib as cl
+x, y = cl.make_wave(30)
+cl.ols(x, y).predict(x), cl.ridge(x, y, 1), cl.lasso(x, y, 1), cl.lwlr(x, y, cl.choose_k(x, y).best)
+print(*sys.modules)
+"""
+    run = run_python(ROOT, "-c", script)
+    loaded = set(run.stdout.split())
+    assert "course_lib.methods.lwlr" in loaded, run.stderr
+    assert not loaded & {"matplotlib", "pandas", "sklearn", "anywidget", "ipywidgets", "IPython"}
