@@ -1,5 +1,6 @@
 """An assignment: its questions and their points, as chosen by the instructor and kept in the class folder."""
 
+import copy
 import difflib
 import math
 import re
@@ -12,7 +13,8 @@ from pathlib import Path
 
 from ..exercises.catalogue import find, lesson_exercises, load_file
 from ..exercises.exercise import Exercise
-from ..exercises.records import Key
+from ..exercises.judging import judge
+from ..exercises.records import Attempt, Key
 from .personal_data import DataMaker, Recipe, make_recipe
 from .storage import read_json, save, write_json
 
@@ -20,6 +22,7 @@ CLASS_FORMAT = 1
 CLASS_FILE = "class.json"
 PRIVATE_FILE = "private_exercises.py"
 TEMPLATES = Path(__file__).with_name("templates")
+MOST_DRAWS = 50
 RESERVED_IDS = ("student_id", "status", "total", "homework", "np", "cl")
 
 
@@ -48,7 +51,9 @@ class Question:
         assert self.exercise is not None
         if self.recipe is None:
             return self.exercise.key()
-        return replace(self.exercise, inputs=lambda rng, n: self._data_maker(student_id)).key(0, lazy=True)
+        personal = copy.copy(self.exercise)
+        personal.inputs = lambda rng, n: self._data_maker(student_id)
+        return personal.key(0, lazy=True)
 
     @cached_property
     def _data_maker(self) -> DataMaker:
@@ -77,8 +82,12 @@ class Assignment:
     def keys(self, question: Question) -> tuple[Key, Key]:
         """The practice key and the hidden key of a code question."""
         assert question.exercise is not None
-        practice, hidden = (question.exercise.key(f"{seed}/{question.id}") for seed in (self.name, self.secret))
-        return practice, hidden
+        # On some inputs a known mistake happens to give the right output, and would earn the marks.
+        for draw in range(MOST_DRAWS):
+            hidden = question.exercise.key(f"{self.secret}/{question.id}/{draw}")
+            if not any(judge(hidden, Attempt(list(mistake.outcomes))).passed for mistake in hidden.mistakes):
+                break
+        return question.exercise.key(f"{self.name}/{question.id}"), hidden
 
     def save(self) -> None:
         fields = ("id", "points", "private", "prompt", "recipe")

@@ -1,5 +1,6 @@
 """Putting automatic marks into nbgrader's gradebook, and reading back what people entered there."""
 
+import re
 from typing import Any
 from urllib.parse import unquote
 
@@ -20,12 +21,14 @@ def record(course: Course, handout: Any, results: list[Result]) -> None:
     history = read_json(history_path)  # by student: the file and answers last seen, and marks that are older than them
     current = {folder_name(result.submission.student.id) for result in results if result.submission.work}
     with course.gradebook() as gradebook:
+        known = {student.id for student in gradebook.students}
         for result in track([result for result in results if result.submission.work], "Recording"):
             student, file = result.submission.student, result.submission.file
             assert file is not None
             id = folder_name(student.id)
+            if id not in known:  # Formgrader can put names into its pages unescaped.
+                gradebook.add_student(id, first_name=re.sub(r'[<>"&]', "", student.name) or None)
             if id not in history:
-                gradebook.update_or_create_student(id, **({"first_name": student.name} if student.name else {}))
                 earlier = [old for old in history if old not in current and history[old]["file"] == file["content"]]
                 if len(earlier) == 1 and _pass_on(course, gradebook, earlier[0], id):
                     history[id] = history.pop(earlier[0])

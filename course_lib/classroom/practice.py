@@ -33,10 +33,10 @@ class _RightForm(Feedback):
     """A pass that must not be read as "Correct"."""
 
     def __repr__(self) -> str:
-        return super().__repr__().replace("Correct", "Recorded", 1)
+        return super().__repr__().replace("Correct", "Answered", 1)
 
     def _repr_html_(self) -> str:
-        return super()._repr_html_().replace("Correct", "Recorded", 1)
+        return super()._repr_html_().replace("Correct", "Answered", 1)
 
 
 class Homework:

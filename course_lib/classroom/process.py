@@ -62,6 +62,7 @@ class StudentProcess:
                 cwd=folder,
                 env=ENVIRONMENT | {name: os.environ[name] for name in INHERITED if name in os.environ},
                 start_new_session=True,  # Ctrl-C is for us; it must not look like a student's crash.
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, on Windows
             )
             self._root = psutil.Process(self._process.pid)
             self._watched = time.monotonic()

@@ -75,8 +75,7 @@ def _summary(assignment: Assignment) -> list[str]:
     listed = ", ".join(f"{question.id} ({question.points:g})" for question in questions)
     lines = [f"{assignment.name}: {count_points(assignment.points)}. {listed}"]
     examples = {exercise.solution for exercise in load_file(TEMPLATES / PRIVATE_FILE)}
-    fixed = {question.id: (question.private, question.exercise) for question in questions if not question.recipe}
-    if public := [id for id, (private, ex) in fixed.items() if ex and (not private or ex.solution in examples)]:
+    if public := [q.id for q in questions if q.exercise and (not q.private or q.exercise.solution in examples)]:
         lines.append(
             f"The solutions to {', '.join(public)} are public, so they suit practice. For marks that count, "
             f"write your own exercises in {assignment.root / PRIVATE_FILE}, which starts with a working example."

@@ -52,7 +52,8 @@ def formgrader(tmp_path):
     """A graded class, and a function that makes requests of the Formgrader in its folder."""
     work = Classwork(tmp_path, *EVERY_KIND)
     work.hand_in("007")
-    work.grade()
+    (tmp_path / "roster.csv").write_text("id,name\n007,Ada <script>alert(1)</script>")
+    work.grade("--roster", tmp_path / "roster.csv")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = [f"--port={port}", "--port-retries=0", "--ip=127.0.0.1", "--IdentityProvider.token=test", "--allow-root"]
@@ -82,6 +83,7 @@ def test_a_mark_entered_in_formgrader_reaches_the_csv_and_the_feedback(formgrade
     work, request = formgrader
     [submission] = json.loads(request("api/submitted_notebooks/hw1/hw1"))
     assert (submission["score"], submission["needs_manual_grade"]) == (6, True)
+    assert submission["first_name"].startswith("Ada") and "<" not in submission["first_name"]
     assert WRITTEN in request(f"submissions/{submission['id']}/")
     for kind, change in {"grade": {"manual_score": 2.5}, "comment": {"manual_comment": "Say <why> too."}}.items():
         entries = json.loads(request(f"api/{kind}s?submission_id={submission['id']}"))

@@ -1,17 +1,20 @@
 """`course assign`, and the handout as a student meets it."""
 
 import base64
+import copy
 import json
 import re
 import subprocess
 import sys
 import zlib
+from dataclasses import replace
 
 import nbformat
 import pytest
 from classwork import EVERY_KIND, SUM_FOR_MEAN, Classwork, add_code, cell, course
 from nbclient import NotebookClient
 
+from course_lib.classroom.assignment import Question
 from course_lib.classroom.personal_data import DataMaker
 from course_lib.classroom.practice import Homework
 from course_lib.cli import main
@@ -47,7 +50,7 @@ def test_checks_name_mistakes_and_say_what_grading_adds_without_nbgrader(work):
     said = verdicts(notebook)
     assert said["mse"].startswith("Not yet") and "divide" in said["mse"]
     assert said["weighted_slope"].startswith("Correct") and "Grading will also run it" in said["weighted_slope"]
-    assert said["rent_per_m2"].startswith("Recorded") and "Only grading will tell" in said["rent_per_m2"]
+    assert said["rent_per_m2"].startswith("Answered") and "Only grading will tell" in said["rent_per_m2"]
     assert "Answer with one letter" in said["residual_sum"]
     assert notebook.cells[-1].outputs[0].data["text/plain"] == "'ready_made'"
 
@@ -78,13 +81,22 @@ def test_data_that_another_version_would_draw_differently_are_refused(work):
         DataMaker(recipe | {"checksum": recipe["checksum"] + 1})
 
 
+def test_the_hidden_inputs_catch_a_mistake_that_is_often_right_by_luck(work):
+    exercise = copy.copy(work.questions["weighted_slope"].exercise)
+    exercise.mistakes = []
+    exercise.mistake("rare", "Wrong now and then.", lambda x, y, w: exercise(x, y, w) + (x[0] > 8))
+    for secret in "abcdefgh":
+        _, hidden = replace(work.assignment, secret=secret).keys(Question("weighted_slope", exercise=exercise))
+        assert any(x[0] > 8 for x, _, _ in hidden.task.inputs)
+
+
 def test_hints_come_one_at_a_time(work):
     homework = Homework(frozen(work))
     assert [homework.hint("weighted_slope")[:13] for _ in range(3)] == [f"**Hint {n} of 2" for n in (1, 2, 1)]
 
 
 def test_assign_says_which_solutions_are_public(work, tmp_path):
-    assert "The solutions to mse, weighted_slope, residual_sum are public" in work.said
+    assert "The solutions to mse, weighted_slope, rent_per_m2, price_gap, residual_sum are public" in work.said
     own = (work.root / "private_exercises.py").read_text(encoding="utf-8").replace("weighted_slope", "my_slope")
     (tmp_path / "private_exercises.py").write_text(own, encoding="utf-8")
     assert "public" not in course("assign", tmp_path, "exam", "--exercises", "my_slope")
