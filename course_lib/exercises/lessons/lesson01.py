@@ -226,7 +226,7 @@ fit_line.mistake(
 )
 fit_line.mistake(
     "spread_of_y",
-    "You divide by the spread of y. A slope is in units of y per unit of x, so x belongs below the line.",
+    "You divide by the spread of y. A slope is in units of y per unit of x, so divide by the spread of x.",
     lambda x, y: _through_the_means(x, y, _slope(y, x)),
 )
 fit_line.mistake(
@@ -266,7 +266,7 @@ fit_line.mistake(
 )
 fit_line.mistake(
     "correlation_for_slope",
-    "You divide by the spreads of both x and y, which leaves a number with no units. Only x belongs below the line.",
+    "You divide by the spreads of both x and y, which leaves a number with no units. Divide by that of x alone.",
     lambda x, y: _through_the_means(x, y, np.corrcoef(x, y)[0, 1]),
 )
 fit_line.mistake(
@@ -332,6 +332,11 @@ price_gap.mistake(
     "prediction_for_gap",
     "That is the predicted price of a house of 250 square feet. The question asks how much two predictions differ.",
     lambda area, price: price.mean() + _slope(area, price) * (250 - area.mean()),
+)
+price_gap.mistake(
+    "in_thousands",
+    "That is in thousands of dollars. Give it in dollars, like `price`.",
+    lambda area, price: price_gap(area, price) / 1000,
 )
 price_gap.mistake(
     "swapped",
@@ -826,6 +831,11 @@ standard_errors.mistake(
     "wrong_axis",
     "You get one number for each row of the data. Each coefficient has a row of A, so add along the other axis.",
     lambda X, y: np.sqrt(_noise_variance(X, y) * np.sum(np.linalg.pinv(X) ** 2, axis=0)),
+)
+standard_errors.mistake(
+    "square_after_sum",
+    "You add up each coefficient's weights and then square the total, so they cancel. Square each weight first.",
+    lambda X, y: np.sqrt(_noise_variance(X, y) * np.sum(np.linalg.pinv(X), axis=1) ** 2),
 )
 standard_errors.mistake(
     "no_axis",

@@ -186,7 +186,7 @@ corrcoef.mistake(
 )
 corrcoef.mistake(
     "squares_multiplied_first",
-    "Below the line, you multiply the squares row by row and then add. Add up each array's squares separately.",
+    "Under the root, you multiply the squares row by row and then add. Add up each array's squares separately.",
     lambda a, b: _products(a, b) / _length(_centred(a) * _centred(b)),
 )
 corrcoef.mistake("lengths_added", _ADDED, lambda a, b: _products(a, b) / (_spread(a) + _spread(b)))
@@ -207,7 +207,7 @@ corrcoef.mistake(
 )
 corrcoef.mistake(
     "mean_over_lengths",
-    "Your r is n times too small. Use sums both above and below the line, or means in both places.",
+    "Your r is n times too small. Use sums at both the top and the bottom of the fraction, or means at both.",
     lambda a, b: _r(a, b) / len(a),
 )
 corrcoef.mistake("r_squared", "That is r², which has lost the sign. Return r itself.", lambda a, b: _r(a, b) ** 2)
@@ -325,6 +325,11 @@ target_correlations.mistake(
     "wrong_end_dropped",
     "You have the right row, but you drop the first feature and keep the 1 that pairs `y` with itself.",
     lambda X, y: _by_columns(X, y)[-1, 1:],
+)
+target_correlations.mistake(
+    "two_features",
+    "That is one entry of the matrix, which pairs the first two features. You need each feature paired with `y`.",
+    lambda X, y: _by_columns(X, y)[0, 1],
 )
 target_correlations.mistake(
     "one_entry",
@@ -470,6 +475,11 @@ r_squared.mistake(
     lambda y, y_hat: (1 - _rss(y, y_hat)) / _tss(y),
 )
 r_squared.mistake(
+    "squared_again",
+    "You square the result. In spite of its name, R² is 1 − RSS / TSS as it stands, and it can be negative.",
+    lambda y, y_hat: r_squared(y, y_hat) ** 2,
+)
+r_squared.mistake(
     "clipped",
     "You turn negative scores into 0. R² really is negative when the predictions are worse than the mean.",
     lambda y, y_hat: max(r_squared(y, y_hat), 0),
@@ -478,6 +488,7 @@ r_squared.mistake(
 
 def _houses(rng: Rng, n: int) -> tuple[Array, Array]:
     area = np.round(600 + rng.gamma(3, 300, n))
+    area[rng.choice(n, 4, replace=False)] += 3000  # a few huge houses keep the mean away from the median
     return area, np.round(40_000 + rng.uniform(70, 150) * area + rng.normal(0, 30_000, n), -2)
 
 
@@ -521,6 +532,11 @@ small_house_r.mistake(
     "larger_houses",
     "That is r for the houses above the mean area. Check the direction of your comparison.",
     lambda area, price: _r_among(area, price, area > area.mean()),
+)
+small_house_r.mistake(
+    "mask_for_area",
+    "You correlated the True and False of your comparison with the price. Use them to pick rows from both arrays.",
+    lambda area, price: _r((area < area.mean()).astype(float), price),
 )
 small_house_r.mistake(
     "chosen_by_price",

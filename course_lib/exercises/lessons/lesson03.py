@@ -140,7 +140,7 @@ def _rows_and_query(rng: Rng, n: int) -> tuple[Array, Array, float]:
     hints=[
         "`X - x0` takes the query point from every row, and has shape $(n, p)$. You need one number for each row.",
         "Square the differences, then add along each row with `np.sum(..., axis=1)`.",
-        "Python reads `a / 2 * b` as `(a / 2) * b`. All of $2k^2$ belongs below the line.",
+        "Python reads `a / 2 * b` as `(a / 2) * b`. You must divide by all of $2k^2$.",
     ],
     why="""
         Broadcasting takes `x0` from every row, and `axis=1` adds over the features, which leaves one squared distance
@@ -456,6 +456,11 @@ lwlr_point.mistake(
     lambda X, y, x0, k: x0 * _theta(X, y, x0, k),
 )
 lwlr_point.mistake(
+    "whole_query_times_slope",
+    "You multiply one slope by the whole array `x0`. Each item of `x0`, its 1 included, has its own coefficient in θ.",
+    lambda X, y, x0, k: _theta(X, y, x0, k)[0] + _theta(X, y, x0, k)[1] * x0,
+)
+lwlr_point.mistake(
     "intercept_only",
     "You return the intercept, which is the line's value where the features are 0. You need its value at `x0`.",
     lambda X, y, x0, k: _theta(X, y, x0, k)[0],
@@ -589,6 +594,11 @@ lwlr_curve.mistake(
     lambda x, y, queries, k: _read_lines(x, y, np.full(len(queries), queries[0]), queries, k),
 )
 lwlr_curve.mistake(
+    "equal_weights",
+    "Your predictions lie on the OLS line: all rows count the same. Measure from the query point to every row of `x`.",
+    lambda x, y, queries, k: with_ones(queries) @ _weighted_fit(with_ones(x), y, np.ones(len(x))),
+)
+lwlr_curve.mistake(
     "centred_on_index",
     "You centre the kernel on the number `i`, which only counts the passes. Centre it on the query point.",
     lambda x, y, queries, k: _read_lines(x, y, np.arange(len(queries)), queries, k),
@@ -614,6 +624,7 @@ lwlr_curve.mistake(
 def _years_and_prices(rng: Rng, n: int) -> tuple[Array, Array]:
     year = np.round(rng.uniform(1890, 2010, n))
     trend = rng.uniform(100, 140) + rng.uniform(0.025, 0.04) * (year - 1930) ** 2
+    trend += 40 * np.tanh((year - 1990) / 8)  # on a parabola alone, every width would give nearly the same answer
     return year, np.round(trend + rng.normal(0, 12, n), 1)
 
 
@@ -635,7 +646,7 @@ def _years_and_prices(rng: Rng, n: int) -> tuple[Array, Array]:
     """,
     hints=[
         "The slope of an LWLR curve changes from place to place, so you need two predictions.",
-        "`at=` takes a list of query points, and `cl.lwlr` returns one prediction for each.",
+        "`at=` takes a list of query points. Without it, item 2000 of the result is for row 2000, not for that year.",
     ],
     why="""
         Each year gets a line of its own, so there is no single slope to multiply by 20. Predict at both years and
@@ -698,9 +709,9 @@ def _curve_and_query(rng: Rng, n: int) -> tuple[Array, Array, float, float]:
     lesson=3,
     section="Where it breaks",
     statement=r"""
-        A local line passes below a peak, because it cannot bend. So join the two ideas of this lesson. For one feature
-        `x`, a query point `x0` (one number) and the usual Gaussian weights, fit a **parabola** by weighted least
-        squares. Return two numbers: its value at `x0`, and its slope (its derivative) at `x0`.
+        Use a squared column and weights together. For one feature `x`, a query point `x0` (one number) and the usual
+        Gaussian weights, fit a **parabola** by weighted least squares. Return two numbers: its value at `x0`, and its
+        slope (its derivative) at `x0`.
     """,
     hints=[
         "The weighted normal equations work for any columns. Which three do you need? The weights depend only on `x`.",

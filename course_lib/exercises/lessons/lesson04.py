@@ -239,6 +239,17 @@ fold_error.mistake(
     lambda *arguments: _fold_errors(*arguments, fit_inside=False, score_inside=False).mean(),
 )
 fold_error.mistake(
+    "different_rows",
+    "You compare an array for the held-out rows with one for all the other rows. Both the predictions (see `at=`) and "
+    "the targets should be for the held-out rows.",
+    lambda x, y, fold, k: [y[fold == number] - y[fold != number] for number in np.unique(fold)],
+)
+fold_error.mistake(
+    "different_rows",
+    fold_error.mistakes[-1].message,
+    lambda x, y, fold, k: [y[fold != number] - y[fold == number] for number in np.unique(fold)],
+)
+fold_error.mistake(
     "roles_swapped",
     "You fit on one fold and score all the others. It should be the other way round.",
     lambda *arguments: _fold_errors(*arguments, fit_inside=True, score_inside=False).mean(),
@@ -699,6 +710,11 @@ typical_miss.mistake(
     "mean_over_widths",
     "You average the errors of the three widths. Each is already a mean over the rows: pick the best one.",
     lambda time, acceleration: np.sqrt(_three_widths(time, acceleration).errors.mean()),
+)
+typical_miss.mistake(
+    "first_width",
+    "That is the error of the first width in the list. `errors` is in the order of the widths: find its smallest.",
+    lambda time, acceleration: np.sqrt(_three_widths(time, acceleration).errors[0]),
 )
 typical_miss.mistake(
     "worst_width",
