@@ -156,7 +156,7 @@ def _scale(outputs: Outputs) -> Iterator[Diagnosis]:
         if scaled_by(factors):
             yield Diagnosis(mistake, f"Your result is {words}")
     if outputs.are(np.square):
-        yield Diagnosis("squared", "Your result is the square of the right one. A square root may be missing.")
+        yield Diagnosis("squared", "Your result is the square of the right one: a root too few or a square too many.")
     if outputs.are(np.sqrt):
         yield Diagnosis("square_root", "Your result is the square root of the right one.")
     if outputs.are(np.reciprocal):

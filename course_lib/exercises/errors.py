@@ -67,8 +67,8 @@ _EXPLANATIONS: list[tuple[str, str | None, str]] = [
     (
         r"truth value of an? \w+ .*is ambiguous",
         "if_on_array",
-        "`if`, `and`, `or`, `max` and `min` work on one value, and were given a whole array. To choose item by item, "
-        "use `np.where`, `np.maximum` or `np.minimum`.",
+        "`if`, `not`, `and`, `or`, `max` and `min` work on one value, and one was given a whole array. To choose item "
+        "by item, use `np.where`, `np.maximum` or `np.minimum`. On masks, use `~` for not, `&` for and, `|` for or.",
     ),
     (
         r"can be converted to Python scalars|setting an array element with a sequence",

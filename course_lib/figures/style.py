@@ -113,7 +113,7 @@ STYLE: dict[Any, Any] = {
     "lines.markersize": 4.5,
     "scatter.edgecolors": "none",
     "legend.fontsize": 9,
-    "legend.edgecolor": "none",
+    "legend.edgecolor": "#c8ccd2",  # Without a border, a marker in the legend looks like a data point.
     "legend.framealpha": 0.85,
     "legend.handlelength": 2.8,
     "image.cmap": "cividis",
