@@ -100,6 +100,8 @@ def article(site, name):
 @pytest.mark.parametrize("name", [*PAGES, "search.html?q=ridge"])
 def test_page_is_readable_offline_on_any_screen(page, axe, name):
     page.goto(name)
+    if name.startswith("search"):
+        page.get_by_text("Search finished").wait_for()
     page.evaluate("async () => { await window.MathJax?.startup?.promise }")
     assert page.locator(".math").count() == page.locator(".math > mjx-container math").count()
     assert page.locator("mjx-assistive-mml :is(merror, [mathcolor=red])").all_text_contents() == []

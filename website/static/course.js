@@ -1,5 +1,6 @@
-// A box that scrolls sideways must take the focus, or the keyboard cannot scroll it. MathJax resizes some after loading.
-addEventListener("DOMContentLoaded", () => {
+// A box that scrolls sideways must take the focus, or the keyboard cannot scroll it.
+addEventListener("load", async () => {
+  await window.MathJax?.startup?.promise;
   const watcher = new ResizeObserver((changes) => {
     for (const { target } of changes) {
       if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
