@@ -89,6 +89,11 @@ z_score.mistake("root_twice", _ROOT_TWICE, lambda x: (x - x.mean()) / np.sqrt(x.
 z_score.mistake("mean_added", _PLUS, lambda x: (x + x.mean()) / x.std())
 z_score.mistake("divided_first", _DIVIDED_FIRST, lambda x: x / x.std() - x.mean())
 z_score.mistake("mean_for_sd", _OVER_MEAN, lambda x: (x - x.mean()) / x.mean())
+_EXAMPLE_SCALE = (
+    "You divide by 400, the standard deviation of the lesson's five areas. Find the one that belongs to `x`."
+)
+z_score.mistake("example_scale", _EXAMPLE_SCALE, lambda x: (x - x.mean()) / 400)
+z_score.mistake("example_scale", _EXAMPLE_SCALE, lambda x: (x - 1500) / 400)
 z_score.mistake(
     "mean_and_sd_swapped",
     "The mean and the standard deviation have changed places.",
@@ -524,6 +529,22 @@ house_distance.mistake(
 )
 
 
+def _lesson_houses() -> Array:
+    return np.asarray(cl.load_data("ames").sample(300, random_state=1)[["living_area", "year_built"]], dtype=float)
+
+
+house_distance.mistake(
+    "lesson_scale",
+    "You use the scale of the lesson's 300 houses. Learn a new one from `homes`.",
+    lambda homes: _gap(homes, _lesson_houses().std(0)),
+)
+house_distance.mistake(
+    "lesson_rows",
+    "That is the distance between two rows of the lesson's `Z`, which holds other houses. Start from `homes`.",
+    lambda homes: _gap(_lesson_houses(), _lesson_houses().std(0)),
+)
+
+
 def _rows_in_mixed_units(rng: Rng, n: int) -> tuple[Array, Array, Array, float]:
     units = np.array([1, 3, 0.5][: 2 if n < 10 else 3])
     X = ((numbers(rng, n, len(units), low=0, high=4) + 1) * units).round(2)
@@ -535,7 +556,7 @@ def _rows_in_mixed_units(rng: Rng, n: int) -> tuple[Array, Array, Array, float]:
     title="LWLR that ignores the units",
     topic="standardization",
     level="stretch",
-    minutes=12,
+    minutes=15,
     lesson=5,
     section="LWLR with several features",
     statement=r"""
