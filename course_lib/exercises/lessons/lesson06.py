@@ -24,6 +24,7 @@ _EVERY_ENTRY = "You add λ to every entry of the matrix. It belongs on the diago
 _NO_PENALTY = "That is plain least squares: λ has no effect on your result."
 _MINUS = "You subtract λ from the diagonal, which rewards large slopes. A penalty adds it."
 _SQUARED = "Your penalty acts as λ². It is the slopes that are squared, not λ."
+_FACTOR_SQUARED = "Your penalty acts as λ². In a shrinkage factor, the singular value is squared and λ is not."
 _TIMES_N = "Your penalty acts as n times λ, as if the cost used the MSE. Here it uses the RSS."
 _OVER_N = "Your penalty acts as λ / n. Nothing in this cost is divided by n."
 _LAMBDA_LOST = "You add the identity without multiplying it by `lam`, so your penalty is always 1."
@@ -523,38 +524,39 @@ twin_features = choice_question(
     lesson=6,
     section="The ridge trace",
     statement=r"""
-        With one feature, OLS finds the slope 10. By accident, you put that feature in the table twice, and fit ridge
-        regression with a small $\lambda > 0$. What are the two slopes?
+        With one feature, OLS finds the slope 10, and ridge regression shrinks it to 5. By accident, you put that
+        feature in the table twice, and fit ridge again with the same $\lambda$. What is the **sum** of the two slopes?
     """,
     options=[
         wrong(
-            "About 10 and exactly 0, because ridge removes the copy.",
-            "ridge_removes",
-            "That pair fits well, and its squares add up to 100. Does any pair with the same predictions pay less?",
+            "Exactly 5, because the copy adds no information.",
+            "copy_changes_nothing",
+            "The pairs (5, 0) and (2.5, 2.5) make the same predictions. Do they pay the same penalty?",
         ),
-        right("Equal, and each a little below 5."),
+        right("More than 5, but less than 10."),
         wrong(
-            "Equal, and each a little below 10.",
+            "Less than 5, because two slopes now pay the penalty.",
+            "two_pay_more",
+            "Two slopes pay, but each needs to be only half as large. Compare 2.5² + 2.5² with 5².",
+        ),
+        wrong(
+            "Exactly 10, because each copy gets the slope 5.",
             "each_gets_everything",
-            "Both copies enter every prediction. What would their slopes do together?",
+            "A sum of 10 is the OLS fit. There, a little shrinkage hardly raises the RSS, and it lowers the penalty.",
         ),
         wrong(
             "There is no single answer, because the columns are collinear.",
             "still_singular",
-            "That is true of OLS. But pairs that tie on the RSS need not tie on the penalty.",
-        ),
-        wrong(
-            "Equal, and each a little above 5.",
-            "penalty_grows_slopes",
-            "Then the two together would be steeper than the OLS line: a worse RSS, and a larger penalty too.",
+            "With λ > 0 there is always one answer. Pairs that tie on the RSS need not tie on the penalty.",
         ),
     ],
     hints=[
-        "The two columns are equal, so the predictions depend only on the sum of their slopes. What should it be?",
-        "Compare the penalty for the pairs (10, 0), (7, 3) and (5, 5).",
+        "The predictions depend only on the sum of the two slopes. How does ridge share a sum between two copies?",
+        "Compare the penalty for one slope of 5 with that for two slopes of 2.5. Is steepness now cheaper?",
     ],
-    why="The predictions depend only on the sum of the two slopes. For a given sum, equal slopes have the smallest "
-    "squares: 5² + 5² = 50, against 10² + 0² = 100. The penalty then pulls the sum a little below 10.",
+    why="The copies share the sum equally, and two halves pay half as much as one whole: 2.5² + 2.5² = 12.5, against "
+    "5² = 25. So the copy acts like halving λ, and the sum is about 6.7. Ridge shrinks a group of similar features "
+    "less than a feature that stands alone.",
 )
 
 
@@ -576,7 +578,7 @@ def _related_features(rng: Rng, n: int) -> tuple[Array]:
         or a number with at least four significant figures.
     """,
     given="""
-        measurements = cl.load_data("longley").drop(columns="employed").to_numpy()  # 16 years of the US economy
+        measurements = cl.load_data("longley").drop(columns="employed").to_numpy()  # the US economy
     """,
     hints=[
         "You need no target: the degrees of freedom depend only on the singular values of $Z$, and on $\\lambda$.",
@@ -609,7 +611,7 @@ ridge_df.mistake("intercept_not_counted", "That counts the slopes only. The inte
 ridge_df.mistake(
     "not_squared", "Your factors use each singular value itself. They need its square.", lambda X: 1 + _kept(_z(X), 1)
 )
-ridge_df.mistake("lambda_squared", _SQUARED, lambda X: 1 + _kept(_z(X), lam=25))
+ridge_df.mistake("lambda_squared", _FACTOR_SQUARED, lambda X: 1 + _kept(_z(X), lam=25))
 ridge_df.mistake("not_standardized", "You use the raw features. Standardize them first.", lambda X: 1 + _kept(X))
 ridge_df.mistake("only_centred", "You centre the features but do not scale them.", lambda X: 1 + _kept(_centred(X)))
 ridge_df.mistake(
@@ -627,13 +629,36 @@ ridge_df.mistake(
     "You add up the part of each direction that ridge gives up, λ / (d² + λ). Add up the part that it keeps.",
     lambda X: 1 + X.shape[1] - _kept(_z(X)),
 )
+ridge_df.mistake(
+    "intercept_inside_sum",
+    "You add 1 for every direction. There is one intercept, so its 1 belongs outside the sum.",
+    lambda X: X.shape[1] + _kept(_z(X)),
+)
+ridge_df.mistake(
+    "sums_divided",
+    "You divide one sum by another. Find each direction's own factor first, and then add up.",
+    lambda X: 1 + np.sum(_z(X) ** 2) / (np.sum(_z(X) ** 2) + 5 * X.shape[1]),
+)
+
+
+def _lesson_town() -> Array:
+    indoors = ["living_area", "rooms", "bedrooms", "first_floor_area", "basement_area"]
+    town = cl.load_data("ames").sample(30, random_state=2)
+    return np.asarray(town[[*indoors, "garage_area", "garage_cars", "year_built"]], dtype=float)
+
+
+ridge_df.mistake(
+    "lesson_singular_values",
+    "That is the value for the lesson's 30 houses, to which its `Z` and `d` belong. Start from `measurements`.",
+    lambda X: 1 + _kept(_z(_lesson_town())),
+)
 
 
 @write_function(
     title="Leave-one-out without refitting",
     topic="ridge",
     level="stretch",
-    minutes=12,
+    minutes=15,
     lesson=6,
     section="Choosing the penalty",
     statement=r"""
@@ -732,7 +757,7 @@ _score_slip(
     lambda e, h: np.sum((e / (1 - h)) ** 2),
 )
 _factor_slip("no_penalty", _NO_PENALTY, lambda d, lam: np.ones_like(d))
-_factor_slip("lambda_squared", _SQUARED, lambda d, lam: d**2 / (d**2 + lam**2))
+_factor_slip("lambda_squared", _FACTOR_SQUARED, lambda d, lam: d**2 / (d**2 + lam**2))
 _factor_slip(
     "singular_values_not_squared",
     "Your factors use each singular value itself. They need its square.",
