@@ -255,6 +255,36 @@ for _id, _message, _low, _high in [
     ("every_pair", "That is every pair of houses: the count without windows.", -np.inf, np.inf),
 ]:
     weights_in_windows.mistake(_id, _message, partial(_pairs_between, _low, _high))
+
+
+def _searched_unsorted(area: Array) -> int:
+    return int(np.sum(np.searchsorted(area, area + 400, side="right") - np.searchsorted(area, area - 400)))
+
+
+def _searched_unsorted_one_by_one(area: Array) -> int:
+    return int(sum(np.searchsorted(area, x0 + 400, side="right") - np.searchsorted(area, x0 - 400) for x0 in area))
+
+
+def _shared_by_chunks(area: Array) -> int:
+    chunks = np.split(np.sort(area), range(64, len(area), 64))
+    return int(sum(len(chunk) * np.sum((chunk[0] - 400 <= area) & (area <= chunk[-1] + 400)) for chunk in chunks))
+
+
+# In an unsorted array, what a search finds can depend on the search before it.
+for _search in _searched_unsorted, _searched_unsorted_one_by_one:
+    weights_in_windows.mistake(
+        "not_sorted", "You search `area` as it is. `np.searchsorted` needs a sorted array, and does not check.", _search
+    )
+weights_in_windows.mistake(
+    "shared_by_chunks",
+    "You count one window for each chunk of 64 query points. Here each query point has a window of its own.",
+    _shared_by_chunks,
+)
+weights_in_windows.mistake(
+    "only_equal_areas",
+    "Your windows hold only houses of exactly the same area. Are you still using the wave's `k`? Here it is 50.",
+    partial(_pairs_between, 0, 0),
+)
 weights_in_windows.mistake(
     "itself_left_out",
     "You are short by one for each house. A house is in its own window.",
@@ -344,6 +374,11 @@ window_means.mistake(
     lambda x, y, k: _sorted_means(x, y, k)[np.argsort(x)],
 )
 window_means.mistake(
+    "shuffled_twice_more",
+    "Your means are right, but they are indexed by `order` twice more. Repeating a shuffle does not undo it.",
+    lambda x, y, k: _sorted_means(x, y, k)[np.argsort(x)][np.argsort(x)],
+)
+window_means.mistake(
     "order_reversed",
     "You read `order` backwards. A reversed order does not undo a sort: try it on three numbers.",
     lambda x, y, k: _sorted_means(x, y, k)[np.argsort(x)[::-1]],
@@ -404,7 +439,7 @@ def _moments_and_query(rng: Rng, n: int) -> tuple[Array, float]:
         The rows have been thrown away. All that is left is the array `moments`, whose item number $\ell$ is
         $\sum_i g_i u_i^\ell$, for $\ell = 0, 1, \dots, L - 1$. A query point is at `v`, one number. Use all $L$ terms
         of the series to return its total weight, $\sum_i w_i$. We want the total itself, not a prediction, so this
-        time **no factor cancels**. `math.factorial` may help.
+        time **no factor cancels**. After `import math`, you can use `math.factorial`.
     """,
     hints=[
         "Go back to the weight as a product of three factors. Which of them did we drop, and why could we?",
@@ -555,7 +590,7 @@ def _rows_for_flat_kernel(rng: Rng, n: int) -> tuple[Array, Array, float]:
     title="A flat kernel from running totals",
     topic="windows",
     level="stretch",
-    minutes=15,
+    minutes=20,
     lesson=10,
     section="The price of binning",
     statement=r"""
@@ -563,9 +598,10 @@ def _rows_for_flat_kernel(rng: Rng, n: int) -> tuple[Array, Array, float]:
         `k` from the query point, and weight 0 otherwise. Return the value of the local line at every row. `x` is
         sorted, and every window holds at least two different values of it.
 
-        `np.cumsum` gives running totals. Use them to get each window's five sums **without visiting its rows**. You
-        may call `five_columns` and `read_line`. The check sees only your values, so the speed is for you to judge: a
-        good answer has no loop and no $n \times n$ table.
+        `np.cumsum([3, 1, 4])` gives the running totals `[3, 4, 8]`. It leaves out the total of no items, 0, which
+        you will need too. Use such totals to get each window's five sums **without visiting its rows**. You may call
+        `five_columns` and `read_line`. The check sees only your values, so the speed is for you to judge: a good
+        answer has no loop and no $n \times n$ table.
     """,
     hints=[
         "The sum of `a[first:stop]` is the total of the first `stop` items minus the total of the first `first` items.",
