@@ -385,7 +385,7 @@ def _design_and_targets(rng: Rng, n: int) -> tuple[Array, Array]:
     why=r"""
         The gradient of the RSS is $-2X^\top(y - X\theta)$, and it is zero exactly when $X^\top X\theta = X^\top y$.
         These are $p + 1$ linear equations in $p + 1$ unknowns. `solve` finds $\theta$ without forming an inverse, which
-        is less work and loses fewer digits.
+        is less work and usually gives more accurate predictions.
     """,
     inputs=_design_and_targets,
     ready_made=["numpy.polyfit", "scipy.linregress", "sklearn.linear_model", "statsmodels"],

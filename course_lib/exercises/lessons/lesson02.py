@@ -244,7 +244,7 @@ r_in_new_units = choice_question(
         wrong(
             "$1 - 0.56$",
             "reversed_as_complement",
-            "Reversing a column turns its arrow right round. What does that do to a cosine?",
+            "Reversing a column makes its arrow point the opposite way. What does that do to a cosine?",
         ),
         right("$-0.56$"),
     ],
@@ -370,7 +370,8 @@ def _targets_and_predictions(rng: Rng, n: int) -> tuple[Array, Array]:
     ],
     why="""
         RSS / TSS compares the model's squared error with that of always predicting the mean. This definition holds for
-        any predictions. The shortcuts, such as squaring a correlation, hold only for OLS on its training rows.
+        any predictions. The shortcuts, such as squaring a correlation, are sure to hold only for OLS with an
+        intercept, on its training rows.
     """,
     inputs=_targets_and_predictions,
     ready_made=["sklearn.metrics"],
@@ -392,8 +393,8 @@ def _tss(y: Array) -> float:
 
 
 _EXPLAINED = (
-    "You compare the spread of the predictions with the spread of `y`. That gives R² only for OLS on its training "
-    "rows. Use the residuals."
+    "You compare the spread of the predictions with the spread of `y`. That is sure to give R² only for OLS with an "
+    "intercept, on its training rows. Use the residuals."
 )
 
 r_squared.mistake(
