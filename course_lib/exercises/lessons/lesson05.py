@@ -172,9 +172,9 @@ def _training_and_new(rng: Rng, n: int) -> tuple[Array, Array]:
     lesson=5,
     section="Learn the scale from the training rows",
     statement=r"""
-        `X_train` has shape $(n, p)$ and `X_new` has shape $(m, p)$. Return the z-scores of `X_new`, with shape
-        $(m, p)$, using each column's mean and standard deviation (`ddof=0`) **in `X_train`**. A column that is constant
-        in `X_train` must become zeros, whatever `X_new` holds there. Change neither input.
+        `X_train` and `X_new` have the same $p$ columns. Return the z-scores of `X_new`, in a table of the same shape,
+        using each column's mean and standard deviation (`ddof=0`) **in `X_train`**. A column that is constant in
+        `X_train` must become zeros, whatever `X_new` holds there. Change neither input.
     """,
     hints=[
         "`X_train.mean(axis=0)` gives one mean for each column, and `std` takes the same `axis`.",
@@ -484,7 +484,7 @@ def _areas_and_years(rng: Rng, n: int) -> tuple[Array]:
     ],
     why="""
         The means cancel in the difference. What remains is each feature's gap, counted in its own standard deviations,
-        and Pythagoras combines the two. A distance of 1 is a gap of one standard deviation in one feature.
+        and Pythagoras combines the two. A gap of one standard deviation in just one feature gives a distance of 1.
     """,
     inputs=_areas_and_years,
 )
@@ -519,7 +519,7 @@ house_distance.mistake(
 )
 house_distance.mistake(
     "two_rows_only",
-    "You learn the scale from just those two houses, which gives √8 for any pair. Use all the rows.",
+    "You learn the scale from just those two houses, so every gap is 2 and the distance is √8. Use all the rows.",
     lambda homes: np.sqrt(8),
 )
 house_distance.mistake(
