@@ -448,9 +448,9 @@ def _design_and_penalty(rng: Rng, n: int) -> tuple[Array, Array, float]:
         "The listing was translated from MATLAB, which counts from 1.",
     ],
     why=r"""
-        The intercept is $\theta_0$, so its price is `penalty[0, 0]`. The listing freed the first slope and charged the
-        intercept. With the 0 in the right place, the first equation says that the residuals add up to 0, and the answer
-        is the same as by centring.
+        The intercept comes first in $\theta$, so its price is `penalty[0, 0]`. The listing freed the first slope and
+        charged the intercept. With the 0 in the right place, the first equation says that the residuals add up to 0,
+        and the answer is the same as by centring.
     """,
     inputs=_design_and_penalty,
     ready_made=_LIBRARIES,
