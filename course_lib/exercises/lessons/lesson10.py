@@ -45,7 +45,7 @@ def _timing(rng: Rng, size: int) -> tuple[float, int, int, int]:
         "Only `growth` is raised to the power. Python writes a power as `**`.",
     ],
     why=r"""
-        If the time is $c\,n^a$, the new time divided by the old is $(n_\text{new} / n)^a$. The unknown $c$, which
+        If the time is $a\,n^b$, the new time divided by the old is $(n_\text{new} / n)^b$. The unknown $a$, which
         depends on your computer, cancels. So one small trial tells you whether a large run is worth starting.
     """,
     inputs=_timing,
