@@ -32,7 +32,7 @@ def related_columns(rng: Rng, n: int, p: int) -> Array:
 
 def _fit_and_penalty(rng: Rng, n: int) -> tuple[Array, Array, Array, float]:
     Z = z_scores(related_columns(rng, n, 3))
-    beta = numbers(rng, 3, low=1.2, high=3) * rng.permutation([1, -1, 1])
+    beta = numbers(rng, 3, low=1.2, high=3) * rng.permutation([1, -1, 1]) * (-1) ** n
     y = Z @ (beta + numbers(rng, 3, low=1, high=3)) + numbers(rng, n)
     return Z, y - y.mean(), beta, round(n * rng.uniform(0.55, 0.9), 1)
 
@@ -160,8 +160,9 @@ def _values_and_threshold(rng: Rng, n: int) -> tuple[Array, float]:
     lesson=7,
     section="The lasso with one feature",
     statement="""
-        Write the function $S$ for a whole array. Here `z` is any array of numbers, such as several OLS slopes, and `t`
-        is the threshold, a positive number. Return a new array that holds $S$ of each item.
+        Write the function $S$ for a whole array. Here `z` is not a feature: it holds several values of $b$. The
+        threshold `t` is a positive number. Return a new array that holds $S$ of each item. You can use a loop, or
+        masks, or `np.where(mask, a, b)`, which takes items from `a` where the mask is True and from `b` elsewhere.
     """,
     hints=[
         "Try 5, 1, −1 and −5 on paper, with a threshold of 2. What happens to each size? What happens to each sign?",
@@ -392,6 +393,11 @@ lasso_sweep.mistake(
     "You update the residuals with `b`, the slope before thresholding. They must match the slope that you store.",
     partial(_sweep, update=lambda e, z, old, new, b: e + z * (old - b)),
 )
+lasso_sweep.mistake(
+    "other_slopes_forgotten",
+    "Your new residuals take only feature `j` away from `y`. The other features are still part of the prediction.",
+    lambda Z, y, start, lam: _sweep(Z, y, start, lam, update=lambda e, z, old, new, b: y - z * new),
+)
 _OWN_PART = "`b` no longer comes from the partial residuals. Adding the feature's own part back was correct."
 for _put_back in (0, -1):
     lasso_sweep.mistake("own_part_missing", _OWN_PART, partial(_sweep, put_back=_put_back))
@@ -422,11 +428,13 @@ def _houses(rng: Rng, n: int) -> tuple[Array, Array]:
     statement=r"""
         `features` holds the lot area, the age and the number of bedrooms of some houses, in their own units. `price`
         holds their prices. What is the smallest $\lambda$ at which `cl.lasso(features, price, lam)` sets every slope
-        to 0? Work it out from the two conditions. You can test it by fitting just above and just below your answer.
+        to 0? Work it out from the two conditions. Give an expression, or at least four significant figures. You can
+        test it by fitting just above and just below your answer.
     """,
     given="""
-        houses = cl.load_data("ames").iloc[::30]
-        features = np.column_stack([houses["lot_area"], 2010 - houses["year_built"], houses["bedrooms"]])
+        houses = cl.load_data("ames").iloc[::30]  # every 30th house
+        age = 2010 - houses["year_built"]
+        features = np.column_stack([houses["lot_area"], age, houses["bedrooms"]])
         price = houses["price"].to_numpy()
     """,
     hints=[
@@ -468,6 +476,12 @@ largest_penalty.mistake(
     "That is the threshold λ / n, which scikit-learn calls `alpha`. The question asks for λ.",
     lambda features, price: largest_penalty(features, price) / len(price),
 )
+for _each in (np.abs, np.positive):
+    largest_penalty.mistake(
+        "every_pull",
+        "You give one number for each feature. Which single λ is large enough for all three?",
+        partial(lambda each, features, price: each(_pulls(features, price)), _each),
+    )
 _UNSCALED = "You use the features in their own units. The lasso standardizes them first."
 largest_penalty.mistake(
     "not_standardized", _UNSCALED, lambda features, price: np.abs(features.T @ (price - price.mean())).max()
@@ -505,7 +519,7 @@ next_to_join = choice_question(
     section="Least angle regression",
     statement=r"""
         At a knot, $\lambda = 100$. Three features are not yet active. Their pulls $c_j$ and their rates $a_j$ are
-        given below. No active slope is about to reach 0. Which feature joins next?
+        given below. Which of them does LARS add next?
     """,
     options=[
         wrong(
