@@ -272,6 +272,11 @@ next_feature.mistake(
     partial(_step, score=lambda X, y, chosen, j: -j, report=_joint_rss),
 )
 next_feature.mistake(
+    "column_only",
+    "The column is right. Return its RSS too, as in `return column, rss`.",
+    lambda X, y, chosen: _step(X, y, chosen)[0],
+)
+next_feature.mistake(
     "whole_list",
     "You return the whole new list of columns. Return only the number of the column to add.",
     lambda X, y, chosen: ([*chosen, _step(X, y, chosen)[0]], _step(X, y, chosen)[1]),
@@ -331,10 +336,11 @@ def _six_features(rng: Rng, n: int) -> tuple[Array, Array]:
     section="How many features?",
     statement=r"""
         `features` has six columns. Find $C_p$, as this lesson defines it, for the model that predicts `target` from the
-        first two columns. Estimate $\sigma^2$ from the model with all six. Give at least five significant figures.
+        first two columns. Estimate $\sigma^2$ from the model with all six. Give an expression, or at least five
+        significant figures.
     """,
     given="""
-        patients = cl.load_data("diabetes").iloc[:60]
+        patients = cl.load_data("diabetes").iloc[:60]  # the first 60 rows
         features = patients[["bmi", "bp", "ltg", "hdl", "sex", "age"]].to_numpy()
         target = patients["progression"].to_numpy()
     """,
@@ -406,6 +412,21 @@ _cp_mistake(
     lambda small, large, n: small / n + 6 * large / (n - 7),
 )
 _cp_mistake(
+    "not_divided",
+    "That estimates the RSS on new targets. Cp estimates the MSE, so one step remains.",
+    lambda small, large, n: small + 6 * large / (n - 7),
+)
+_cp_mistake(
+    "variance_squared",
+    "You square s² again. The large model's RSS, divided by n − p − 1, is already the variance.",
+    lambda small, large, n: (small + 6 * (large / (n - 7)) ** 2) / n,
+)
+_cp_mistake(
+    "sizes_of_the_players",
+    "You use n = 263 and p = 19, which belong to the baseball players. Take both from `features`.",
+    lambda small, large, n: (small + 6 * large / (263 - 19 - 1)) / 263,
+)
+_cp_mistake(
     "sd_for_variance",
     "Your charge uses s, the standard deviation. It needs the variance, s².",
     lambda small, large, n: (small + 6 * np.sqrt(large / (n - 7))) / n,
@@ -420,7 +441,10 @@ _cp_mistake(
 
 def _wide_rows(rng: Rng, n: int) -> tuple[Array, Array, Array]:
     X = numbers(rng, n, n - 3) * np.round(rng.uniform(1, 4, n - 3))
-    return X.round(1), numbers(rng, n, low=10, high=20), rng.permutation(n) % 3
+    y = numbers(rng, n, low=10, high=20)
+    r = _correlations(X, y)
+    X *= -np.sign(r[np.abs(r).argmax()])  # The strongest correlation is negative, so that `abs` matters.
+    return X.round(1), y, rng.permutation(n) % 3
 
 
 @find_the_bug(
@@ -623,6 +647,11 @@ backward_order.mistake("judged_alone", _EACH_ALONE, lambda X, y: np.abs(_correla
 _PLACES = "You record places in the shrinking list of columns. After the first drop, a place is not a column number."
 backward_order.mistake("place_for_column", _PLACES, partial(_dropping, places=True))
 backward_order.mistake("place_for_column", _PLACES, lambda X, y: [*_dropping(X, y, places=True)[:-1], 0])
+backward_order.mistake(
+    "reversed",
+    "Your list is back to front. The feature that is dropped first should come first.",
+    lambda X, y: _dropping(X, y)[::-1],
+)
 backward_order.mistake(
     "survivor_missing",
     "The order is right, but the last feature is missing. Add the survivor to the end.",
