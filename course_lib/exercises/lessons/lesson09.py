@@ -14,6 +14,7 @@ from course_lib.exercises.authoring import (
     find_the_bug,
     numbers,
     right,
+    with_ones,
     write_function,
     wrong,
 )
@@ -103,6 +104,11 @@ variance_kept.mistake(
     "no_total", "You never divide by the total, so the result is not a share.", lambda d, m: np.sum(d[:m] ** 2)
 )
 variance_kept.mistake(
+    "total_is_p",
+    "You divide by p. The variances d² / n add up to p, but you are not given n. Find the total from `d` itself.",
+    lambda d, m: np.sum(d[:m] ** 2) / len(d),
+)
+variance_kept.mistake(
     "mean_for_sum",
     "You take means where you need sums. The top and the bottom have different numbers of terms, so the counts do not "
     "cancel.",
@@ -176,6 +182,11 @@ rebuild_rows.mistake("one_too_many", "You keep `m + 1` components.", lambda Z, m
 rebuild_rows.mistake("one_too_few", "You keep only `m - 1` components.", lambda Z, m: rebuild_rows(Z, m - 1))
 rebuild_rows.mistake(
     "all_components", "You return `Z` itself, so nothing has been dropped. Keep only `m` components.", lambda Z, m: Z
+)
+rebuild_rows.mistake(
+    "scores_only",
+    "Those are the right scores. The last step, from the scores back to the rows, is missing.",
+    lambda Z, m: Z @ _svd(Z)[2][:m].T,
 )
 rebuild_rows.mistake(
     "singular_values_missing",
@@ -271,6 +282,11 @@ def _new_directions(X: Array, y: Array, X_new: Array, m: int, *, scaling: Scalin
     return np.asarray(y.mean() + Z_new @ _svd(Z_new)[2][:m].T @ (U.T @ y / d)[:m])
 
 
+def _ols_on_raw_scores(X: Array, y: Array, X_new: Array, m: int) -> Array:
+    directions = _svd(X)[2][:m].T
+    return np.asarray(with_ones(X_new @ directions) @ np.linalg.lstsq(with_ones(X @ directions), y)[0])
+
+
 def _by_themselves(rows: Array, X: Array) -> Array:
     return z_scores(rows)
 
@@ -290,11 +306,11 @@ pcr_predict.mistake(
     "You divide the features by their variances. A z-score divides by the standard deviation.",
     partial(_pcr, scaling=lambda rows, X: (rows - X.mean(axis=0)) / X.var(axis=0)),
 )
-pcr_predict.mistake(
-    "not_standardized",
-    "You decompose `X` as it is. Without centring, the first direction points at the mean, and not along the spread.",
-    partial(_pcr, scaling=lambda rows, X: rows),
+_AS_IT_IS = (
+    "You decompose `X` as it is. Without centring, the first direction points at the mean, and not along the spread."
 )
+pcr_predict.mistake("not_standardized", _AS_IT_IS, partial(_pcr, scaling=lambda rows, X: rows))
+pcr_predict.mistake("not_standardized", _AS_IT_IS, _ols_on_raw_scores)
 pcr_predict.mistake(
     "new_rows_scaled_by_themselves",
     "You standardize `X_new` with its own means and standard deviations. It must use those of the training rows.",
@@ -368,13 +384,15 @@ pcr_predict.mistake(
     level="core",
     minutes=6,
     lesson=9,
-    section="Dropping beside shrinking",
+    section="Drop or shrink?",
     statement=r"""
         You believe that the third component of the standardized `readings` matters, so you want ridge to keep at least
-        90% of its OLS slope. What is the largest $\lambda$ that you can use?
+        90% of its OLS slope. What is the largest $\lambda$ that you can use? Give an expression, or at least four
+        significant figures.
     """,
     given="""
-        readings = cl.load_data("meats").drop_duplicates().filter(like="x_").to_numpy()[:, ::10]
+        spectra = cl.load_data("meats").drop_duplicates().filter(like="x_").to_numpy()
+        readings = spectra[:, ::10]  # every tenth wavelength
     """,
     hints=[
         r"Set the shrinkage factor $\phi_3$ equal to 0.9, and solve for $\lambda$.",
@@ -494,7 +512,7 @@ def _scores_and_target(rng: Rng, n: int) -> tuple[Array, Array]:
     allowed=["ols", "cross_validate"],
 )
 def pcr_loo(Z: Array, y: Array) -> Array:
-    """Return the leave-one-out MSE of PCR for each number of components, with the directions held fixed."""
+    """Return the leave-one-out MSE of PCR for each m, with the directions held fixed."""
     U = np.linalg.svd(Z, full_matrices=False)[0]
     fitted = y.mean() + np.cumsum(U * (U.T @ (y - y.mean())), axis=1)  # a column for each m
     leverages = 1 / len(y) + np.cumsum(U**2, axis=1)
