@@ -1,5 +1,7 @@
 """Exercises for lesson 11: a whole project on your own data."""
 
+from functools import partial
+
 import numpy as np
 
 from course_lib.exercises.authoring import (
@@ -193,8 +195,8 @@ fill_gaps.mistake(
 def _values_and_levels(rng: Rng, n: int) -> tuple[list[str], list[str]]:
     """The levels are not in alphabetical order, the last never occurs, and one value is not a level."""
     levels = ["house", "flat", "barn"] if n % 2 == 0 else ["villa", "house", "flat", "barn"]
-    extra = [str(value) for value in rng.choice([*levels[:-1], "tent"], n - 4)]
-    return ["flat", "house", "tent", "flat", *extra], levels
+    extra = [str(value) for value in rng.choice([*levels[:-1], "houseboat"], n - 4)]
+    return ["house", "flat", "houseboat", "flat", *extra], levels
 
 
 @write_function(
@@ -206,8 +208,8 @@ def _values_and_levels(rng: Rng, n: int) -> tuple[list[str], list[str]]:
     section="Categories",
     statement="""
         `values` is a list of n categories, one for each row. `levels` lists the m levels that were chosen from the
-        training rows. Return an array of shape (n, m) with 1 in row i and column j if `values[i]` is `levels[j]`, and
-        0 elsewhere. A value that is not among the levels gets a row of zeros.
+        training rows. Return an array of shape (n, m) with 1 in row i and column j if `values[i] == levels[j]`,
+        and 0 elsewhere. A value that is not among the levels gets a row of zeros.
     """,
     hints=[
         "Cell (i, j) answers one question: does value i equal level j?",
@@ -276,6 +278,18 @@ one_hot.mistake(
     lambda values, levels: one_hot(values, levels).sum(axis=1),
 )
 one_hot.mistake(
+    "part_of_a_name",
+    'A "houseboat" counts as a "house". Between two strings, `in` looks for a part. Test whether they are equal.',
+    lambda values, levels: np.array([[level in value for level in levels] for value in values]),
+)
+for _shape in ((1, -1), (-1,)):
+    one_hot.mistake(
+        "whole_list_compared",
+        "You get just one False for each level. `==` compares a list as a whole. Only an array is compared item by "
+        "item, so make `values` an array first.",
+        partial(lambda shape, values, levels: np.zeros(len(levels)).reshape(shape), _shape),
+    )
+one_hot.mistake(
     "shared_row",
     "All your rows are the same, and hold the ones of every row. Does `[[0] * m] * n` make n rows, or one row n times?",
     lambda values, levels: np.tile(one_hot(values, levels).max(axis=0), (len(values), 1)),
@@ -295,7 +309,8 @@ def _two_sets_of_prices(rng: Rng, n: int) -> tuple[Array, Array]:
     section="Test once",
     statement="""
         `earlier` holds the prices of some houses, and `later` those of houses sold afterwards. The mean-only model is
-        fitted on the earlier sales. What is its RMSE on the later ones?
+        fitted on the earlier sales. What is its RMSE on the later ones? Give an expression, or at least four
+        significant figures.
     """,
     given="""
         sales = cl.load_data("ames")
@@ -404,7 +419,7 @@ def _unseen_predictions(rng: Rng, n: int) -> tuple[Array, Array, Array, float]:
     lesson=11,
     section="Write the report",
     statement="""
-        "Within so many dollars" is too wide for cheap houses and too narrow for dear ones. Work with ratios instead.
+        "Within so many dollars" is too wide for cheap houses and too narrow for expensive ones, so use ratios.
         `y` and `y_hat` are positive targets and their predictions from cross-validation. Find the two quantiles of
         `y / y_hat` that hold the middle `share` of those ratios, with equal parts left out below and above. Use them
         to turn the predictions `y_hat_new` into a range, and return `low, high`. `np.quantile(a, q)` gives the value

@@ -44,7 +44,10 @@ def lucky_test_rows(rows: float) -> Scene:
     )
     return Scene(
         [panel],
-        readout=f"worse model wins {misled.sum()} of {_REPEATS}; better model's RMSE is mostly {low:.0f} to {high:.0f}",
+        readout=(
+            f"worse model wins {misled.sum()} of {_REPEATS}; "
+            f"better model's RMSE is mostly {low:.0f} to {high:.0f} thousand"
+        ),
         alt=(
             f"Two models' RMSEs on {_REPEATS} random test sets of {size} houses. The points spread along the line of a "
             "tie, mostly below it, and gather as the test sets grow."
