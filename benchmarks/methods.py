@@ -16,13 +16,12 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from statsmodels.nonparametric.kernel_regression import KernelReg
-from timing import print_header, print_row, race, readable, seconds
+from timing import RACE, print_header, print_row, race, readable, seconds
 
 import course_lib as cl
 from course_lib.methods.checking import Array
 
 rng = np.random.default_rng(0)
-RACE = ("work", "ours", "peer", "peer's time", "ratio")
 
 
 def table(n: int, p: int, correlation: float = 0.3) -> tuple[Array, Array]:

@@ -15,13 +15,12 @@ from sklearn.linear_model import LarsCV, LassoCV, LinearRegression, RidgeCV
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from timing import print_header, race
+from timing import RACE, print_header, race
 
 import course_lib as cl
 from course_lib.methods.checking import Array
 
 rng = np.random.default_rng(0)
-RACE = ("work", "ours", "peer", "peer's time", "ratio")
 
 
 def reading() -> None:

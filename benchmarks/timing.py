@@ -4,6 +4,8 @@ import math
 import time
 from collections.abc import Callable
 
+RACE = ("work", "ours", "peer", "peer's time", "ratio")
+
 
 def seconds(work: Callable[[], object], budget: float = 1.0) -> float:
     """The best time of as many runs as fit in `budget` seconds. Only slow work runs just once."""
