@@ -1,5 +1,6 @@
 """The one way that long work reports its progress."""
 
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sized
 from contextvars import ContextVar
@@ -27,6 +28,9 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
             if done != total and time.monotonic() - start > QUIET_SECONDS:
                 from tqdm import tqdm  # Quick work never pays for the import.
 
-                yield from tqdm(remaining, description, total, initial=done, leave=False)
+                stream = (
+                    sys.stdout if "ipykernel" in sys.modules else sys.stderr
+                )  # Jupyter paints stderr like an error.
+                yield from tqdm(remaining, description, total, initial=done, leave=False, file=stream)
     finally:
         _tracking.set(False)
