@@ -34,7 +34,7 @@ class Boxes:
     middle: Array
     half_width: Array
     nodes: Array  # (boxes, N_NODES)
-    to_series: Array  # (boxes, N_NODES, N_NODES): from values at the nodes to Chebyshev coefficients
+    to_series: Array  # (boxes or 1, N_NODES, N_NODES): from values at the nodes to Chebyshev coefficients
 
     def pieces(self) -> Iterator[tuple[int, slice, Array, Array]]:
         """Cache-sized runs of one box's points, with 1, t, t², t³ and then t⁴, where t goes from −1 to 1 across it."""
@@ -69,7 +69,9 @@ def find_boxes(x: Array, radius: float) -> Boxes | None:
     middle = x[first] + half_width
     nodes = middle[:, None] + half_width[:, None] * NODES
     # Use the places where the nodes really are: rounding moves them when x has a large offset.
-    to_series = np.linalg.inv(chebyshev.chebvander((nodes - middle[:, None]) / half_width[:, None], N_NODES - 1))
+    places = (nodes - middle[:, None]) / half_width[:, None]
+    places = places if np.abs(places - NODES).max() > 1e-13 else NODES[None]
+    to_series = np.linalg.inv(chebyshev.chebvander(places, N_NODES - 1))
     return Boxes(x, crowded, bounds.tolist(), middle, half_width, nodes, to_series)
 
 
@@ -84,7 +86,7 @@ def stand_ins(rows: Rows, boxes: Boxes) -> Rows:
             np.multiply(terms[j - 1], fourth, out=terms[j])
         moments[box] += terms.reshape(2 * HIGH, -1) @ low_powers.T
     series = moments.reshape(-1, HIGH, 2, LOW).transpose(2, 0, 1, 3).reshape(2, -1, N_NODES) @ _AS_POWERS.T
-    at_nodes = np.einsum("sbj,bjn->sbn", series, boxes.to_series).reshape(2, -1)
+    at_nodes = (series[:, :, None] @ boxes.to_series).reshape(2, -1)
     alone = np.flatnonzero(~boxes.crowded)
     table = np.hstack([[rows.X[alone, 0], *(mass[alone] for mass in masses)], [boxes.nodes.ravel(), *at_nodes]])
     x, count, y_total = table[:, table[0].argsort(kind="stable")]
@@ -93,7 +95,7 @@ def stand_ins(rows: Rows, boxes: Boxes) -> Rows:
 
 def interpolate(boxes: Boxes, at_nodes: Array, tolerance: float) -> Array:
     """A curve at the points: NaN outside the boxes, and where a box's series has not died away below `tolerance`."""
-    series = np.einsum("bjn,bn->bj", boxes.to_series, at_nodes - at_nodes[:, :1])
+    series = (boxes.to_series @ (at_nodes - at_nodes[:, :1])[:, :, None])[:, :, 0]
     series[~(np.abs(series[:, -3:]).sum(axis=1) <= tolerance + 1e-14 * np.abs(at_nodes).min(axis=1))] = np.nan
     coefficients = (series @ _AS_POWERS).reshape(-1, HIGH, LOW)
     coefficients[:, 0, 0] += at_nodes[:, 0]
