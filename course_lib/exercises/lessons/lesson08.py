@@ -386,8 +386,8 @@ for _lost in (0, 1, 3, 6):
     )
 _cp_mistake(
     "no_factor_2",
-    "You charge s² for each coefficient. Training error is too low by that much, and the error on new targets is too "
-    "high by the same again.",
+    "You charge s² for each coefficient. Look again at how much each coefficient widens the gap between the training "
+    "RSS and the RSS on new targets.",
     lambda small, large, n: (small + 3 * large / (n - 7)) / n,
 )
 _cp_mistake(

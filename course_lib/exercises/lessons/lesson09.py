@@ -458,7 +458,7 @@ new_target = choice_question(
             "m_from_features",
             "The singular values stay the same. But did they tell us how many components the fat needed?",
         ),
-        right("The directions, the scores and each component's share of the variance."),
+        right("The directions, the scores and the variance of each component."),
         wrong(
             "Which component is the most strongly correlated with the target.",
             "same_best_component",
@@ -504,7 +504,7 @@ def _scores_and_target(rng: Rng, n: int) -> tuple[Array, Array]:
     why=r"""
         The components are orthogonal, so each adds its own term to the fitted values and to the leverages, and leaves
         the earlier terms alone. `np.cumsum` makes all these running totals at once. The hidden row still helps to set
-        the directions, though its target does not, so the result is close to a full leave-one-out but not equal to it.
+        the directions, though its target does not, so the result only approximates a full leave-one-out.
     """,
     inputs=_scores_and_target,
     sizes=(7, 9, 12, 15, 20),
