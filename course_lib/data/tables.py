@@ -1,8 +1,7 @@
 """Read a table of your own, as people save it."""
 
-import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -15,8 +14,9 @@ from .reading.delimited import cut_lines, read_lines
 from .reading.grid import Grid, Row, check_limit, is_blank
 from .reading.layout import split_header
 from .reading.shortcut import read_quickly
+from .reading.totals import refuse_totals
 
-_SUMMARY = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|合计|总计|平均):?")
+_OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".gz", ".json", ".html", ".rtf", ".docx", ".pdf")
 
 
 def read_table(
@@ -57,7 +57,7 @@ def read_table(
     text : list of str
         Columns to keep as text.
     missing : list of str
-        Cells that mean "no value", such as "-999". Among numbers, "NA", "NaN" and the like already do.
+        Cells that mean "no value", such as -999, which covers -999.0 too. Among numbers, "NA" and the like already do.
     units : list of str
         Units to remove from numbers, such as "kg" or "%".
     dayfirst : bool, optional
@@ -86,7 +86,7 @@ def read_table(
         raise ValueError(f"header must be True or False. Got {header!r}. To leave lines out, use skip_lines=[1, 2].")
     options = Options(decimal, dayfirst, _as_set(text), _as_set(missing), _as_set(units))
     has_header = None if header == "auto" else bool(header)
-    file, skipped = _check_file(Path(path).expanduser()), {int(line) for line in _as_set(skip_lines)}
+    file, skipped = _check_file(path), _line_numbers(skip_lines)
 
     def interpret(grid: Grid) -> tuple[pd.DataFrame, list[int]]:
         if not grid.rows:
@@ -103,23 +103,41 @@ def read_table(
         table, line_numbers = read_quickly(lines, sep, interpret, options) or interpret(cut_lines(lines, sep))
     if unknown := set(options.text) - set(table.columns):
         raise ValueError(f"text= names {sorted(unknown)}, but the columns are {list(table.columns)}.")
-    _refuse_totals(table, line_numbers)
+    refuse_totals(table, line_numbers)
     pd.set_option("display.html.use_mathjax", False)
     return table
 
 
 def _as_set(values: object) -> set[str]:
     """One value or several, as text."""
+    if isinstance(values, Mapping):
+        raise ValueError(
+            f"Pass a list in place of {values!r}. Marks for missing values and units hold in every column."
+        )
     several = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
     return {tidy(str(value)) for value in several}
 
 
-def _check_file(path: Path) -> Path:
+def _line_numbers(skip_lines: object) -> set[int]:
+    lines = _as_set(skip_lines)
+    if not all(line.isdecimal() and int(line) > 0 for line in lines):
+        raise ValueError(f"skip_lines must list line numbers, counted from 1 as in an editor. Got {skip_lines!r}.")
+    return set(map(int, lines))
+
+
+def _check_file(name: str | PathLike[str]) -> Path:
+    if not isinstance(name, str | PathLike):
+        raise ValueError(f"path must be a file's name, such as 'houses.csv', not a {type(name).__name__}.")
+    if "://" in str(name):
+        raise ValueError("read_table opens files on this computer. Download the table, and pass the file's name.")
+    if not str(name).isprintable() and not Path(name).exists():  # Python reads the \t of "C:\temp" as a tab.
+        raise FileNotFoundError(f"There is no file at {name!r}. Write the path with / in place of each backslash.")
+    path = Path(name).expanduser()
     if not path.is_file():
         raise FileNotFoundError(f"There is no file at {path.resolve()}. Check the name, its ending and the folder.")
     check_limit(path.stat().st_size, "bytes")
     suffix = path.suffix.lower()
-    if suffix in (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".gz"):
+    if suffix in _OTHER_FORMATS:
         raise ValueError(
             f"read_table does not open {suffix} files. Open {path.name} and save it as .xlsx or CSV UTF-8."
         )
@@ -143,22 +161,3 @@ def _name_columns(names: Row, rows: list[Row]) -> dict[str, list[str]]:
             warnings.warn(f"Two columns are named {name!r}. The later one is now {unique!r}.", stacklevel=4)
         named[unique] = cells
     return named
-
-
-@np.errstate(over="ignore", invalid="ignore")
-def _refuse_totals(table: pd.DataFrame, lines: list[int]) -> None:
-    """Stop at a row of totals or means near the end, which would be fitted as one more row."""
-    numbers = table.select_dtypes("number").to_numpy(dtype=np.float64)
-    for i in range(max(2, len(table) - 3), len(table)):
-        filled = np.isfinite(numbers[i])
-        row, above = numbers[i, filled], numbers[:i, filled]
-        sums = np.nansum(above, axis=0)
-        if any(_SUMMARY.fullmatch(str(cell)) for cell in table.iloc[i]):
-            found = (np.isclose(row, sums, rtol=0.01) | np.isclose(row, sums / i, rtol=0.01)).any()
-        else:
-            found = i >= 5 and len(row) > 1 and np.allclose(row, sums, atol=0) and (above > 0).all()
-        if found:
-            raise ValueError(
-                f"Line {lines[i]} holds totals or means of the rows above it, not a row of data. "
-                f"Leave it out with skip_lines={lines[i:]}."
-            )

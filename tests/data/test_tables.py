@@ -331,7 +331,7 @@ def outcome(read, content):
         return str(error)
 
 
-@pytest.mark.parametrize("sep", [",", ";", "\t"])
+@pytest.mark.parametrize("sep", [",", ";", "\t", " ", "   "])
 @pytest.mark.parametrize(
     "late_line",
     [
@@ -339,6 +339,7 @@ def outcome(read, content):
         *["007,0.5,Ely,2", '"007",0.5,Ely,2', "1, 007 ,Ely,2", "1.234,0.5,Ely,2", "1,2·5,Ely,2", '"1,234",0.5,Ely,2'],
         *["9007199254740993,0.5,Ely,2", "1,inf,Ely,2", "1,-,Ely,2", "True,0.5,Ely,2", "1,0.30000000000000004,é ,2"],
         *['1,0.5,"a\nb",2', '1,0.5,"a,2', "499500,62437.5,Total,2997", "$5,0.5,Ely,2", "1,1e-320,Ely,2"],
+        *["1,\t007\t,Ely,2", "1,0.5,E\xa0ly,2", '1,0.5,"E\tly",2', '1,0.5,"Ely"x,2', " 1,0.5,Ely,2 "],
     ],
 )
 def test_the_shortcut_changes_no_result(read, monkeypatch, sep, late_line):
@@ -360,3 +361,61 @@ def test_an_ordinary_long_file_takes_the_shortcut(read, monkeypatch, sep):
 def test_a_late_doubt_about_the_decimal_mark_is_raised(read):
     with pytest.raises(ValueError, match="line 1002.*decimal="):
         read("a;b\n" + "1;5\n" * 1000 + "2;1,234\n")
+
+
+def test_a_long_file_with_runs_of_spaces_takes_the_shortcut(read, monkeypatch):
+    monkeypatch.setattr(tables, "cut_lines", None)
+    assert read(long_file("   ", " 1,NA,Bath,2")).shape == (1002, 4)
+
+
+@pytest.mark.parametrize("content", ["a,b\n1,2.5\n2,-999.0\n3,-999\n", "a;b\n1;2,5\n2;-999,00\n3;-99,9\n"])
+def test_a_missing_code_is_a_number_however_it_is_written(read, content):
+    assert read(content, missing=[-999, -99.9])["b"].isna().tolist() == [False, True, True]
+
+
+@pytest.mark.parametrize("sep", [" ", ",", "\t"])
+def test_row_names_from_r_are_a_column(read, sep):
+    content = '"area"|"price"\n' + "".join(f'"{town}"|{area}|{price}\n' for town, area, price in ROWS)
+    assert_frame_equal(read(content.replace("|", sep)), EXPECTED.rename(columns={"town": "column_1"}))
+
+
+SIX_ROWS = "name,a,b\nu,1,-1\nv,2,0\nw,3,\nx,4,2\ny,5,2\nz,6,1\n"
+
+
+@pytest.mark.parametrize("footer", ["All,21,4", ",21,", "Mean,,0.8", "Mean,3.5,0.8\nSD,2,1\nMin,1,-1\nMax,6,2"])
+def test_totals_are_noticed_among_zeros_gaps_and_other_summaries(read, footer):
+    with pytest.raises(ValueError, match="Line 8 holds totals"):
+        read(SIX_ROWS + footer)
+
+
+@pytest.mark.parametrize("content", [SIX_ROWS + "t,21,", "a,b\n" + "1,-1\n-1,1\n" * 3 + "0,0", "a,b\n" + "0,0\n" * 7])
+def test_a_row_that_equals_the_sums_by_chance_is_data(read, content):
+    assert len(read(content)) == 7
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (CLEAN, {"skip_lines": -1}, "counted from 1"),
+        (CLEAN, {"skip_lines": range(2)}, "counted from 1"),
+        (CLEAN, {"missing": {"price": 950}}, "Pass a list"),
+        ("born,y\n31/1/70,1\n1/3/68,2\n", {}, "line 3.*either century"),
+        ("0,1\n1.5,2.2\n3.5,4.1\n1.2,1.7\n", {}, "header=True"),
+    ],
+)
+def test_what_would_be_misread_in_silence_is_refused(read, content, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, **options)
+
+
+def test_a_four_digit_year_may_be_in_the_future(read):
+    assert read("due,y\n31/1/2055,1\n1/3/2068,2\n")["due"].dt.year.tolist() == [2055, 2068]
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [("https://example.invalid/a.csv", "Download"), ("C:\temp\new.csv", "backslash"), (EXPECTED, "not a DataFrame")],
+)
+def test_what_is_no_file_name_is_explained(path, message):
+    with pytest.raises((ValueError, FileNotFoundError), match=message):
+        cl.read_table(path)

@@ -114,6 +114,9 @@ class _Column:
         if self.gaps:
             cells = ["nan" if form in self.gaps else cell for cell, form in zip(cells, self.shapes, strict=True)]
         numbers = np.array(cells, dtype=np.float64)
+        codes = [float(code) for code in self.options.missing if re.fullmatch(r"-?\d+(\.\d+)?", code)]
+        if codes and (coded := np.isin(numbers, codes)).any():  # -999 may be written -999.0 or -999,00.
+            return np.where(coded, np.nan, numbers)
         if any(mark in form for form in self.forms for mark in (decimal, "e", "E", "n", "N")):
             return numbers
         if np.any(np.abs(numbers) >= 2**53):  # Floats would merge long identifiers.
@@ -140,6 +143,12 @@ class _Column:
                 f"In column {self.name!r}, {self.cells[i]!r} (line {self.lines[i]}) could have the day or the month "
                 "first. Pass dayfirst=True or dayfirst=False."
             )
+        for i in np.flatnonzero(dates.dt.year.between(2050, 2068)).tolist():  # Python reads 50 to 68 as these.
+            if str(dates[i].year) not in self.cells[i]:
+                raise ValueError(
+                    f"In column {self.name!r}, {self.cells[i]!r} (line {self.lines[i]}) could be in either century. "
+                    f"Save the years with four digits, or pass text=[{self.name!r}] to keep the column as text."
+                )
         return dates
 
     def _text(self) -> pd.Series:

@@ -26,7 +26,18 @@ def read_lines(path: Path, sep: str | None, encoding: str, skip_lines: Container
     sep = sep or _find_separator(sample)
     if not sep.startswith(" "):
         check_limit(text.count(sep), "cells")
+    if _has_unnamed_row_names(lines[:SAMPLE_ROWS], sep):
+        lines[0] = f'""{sep}{lines[0]}'
     return lines, sep
+
+
+def _has_unnamed_row_names(lines: list[str], sep: str) -> bool:
+    """Whether, as from R's write.table, each line starts with a quoted name and the header is one cell short."""
+    if not lines[0].startswith('"') or not all(line.startswith('"') for line in filter(str.strip, lines)):
+        return False
+    rows = [row for _, row in _cut(lines, sep, strict=False)]
+    named = len(rows) > 1 and lines[0].count('"') == 2 * len(rows[0]) > 2  # One quoted cell may be a title.
+    return named and all(len(row) == len(rows[0]) + 1 and row[-1] for row in rows[1:])
 
 
 def cut_lines(lines: list[str], sep: str) -> Grid:

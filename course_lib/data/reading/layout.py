@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import mode
 
 import numpy as np
 
 from .grid import SAMPLE_ROWS, Grid, Row
-from .numerals import MISSING, PLACEHOLDER, is_number, plain, shape
+from .numerals import MISSING, PLACEHOLDER, has_number_shape, plain, shape
 
 
 def split_header(grid: Grid, header: bool | None, missing: Collection[str]) -> tuple[Row, Grid]:
@@ -47,11 +48,14 @@ def _uneven(line: int, row: Row, width: int, sep: str | None) -> ValueError:
 
 def _kind(cell: str, missing: Collection[str]) -> str:
     cell = plain(cell).strip()
-    if not cell:
-        return "blank"
-    if cell.lower() in MISSING or cell in missing or PLACEHOLDER.fullmatch(shape(cell)):
+    return "blank" if not cell else "gap" if cell in missing else _kind_of_shape(shape(cell))
+
+
+@lru_cache(maxsize=1024)  # Thousands of cells share a few shapes.
+def _kind_of_shape(form: str) -> str:
+    if form.lower() in MISSING or PLACEHOLDER.fullmatch(form):
         return "gap"
-    return "value" if is_number(cell) or re.fullmatch(r"\d+([-/.])\d+\1\d+([ T][\d:.+Z-]+)?", cell) else "word"
+    return "value" if has_number_shape(form) or re.fullmatch(r"[9O]9*([-/.])9+\1[9]+([ T][9:.+Z-]+)?", form) else "word"
 
 
 @dataclass(frozen=True)
@@ -127,6 +131,8 @@ class _Top:
         head, below = head[known], [row[known] for row in below]
         if not below or not len(head):
             return False
+        if head.tolist() == [0, 1] and all((row % 1).any() for row in below):  # As pandas names two columns.
+            return True
         if _is_series(head):
             return 2 * sum(map(_is_series, below)) < len(below)
         low, high = np.fmin.reduce(below), np.fmax.reduce(below)

@@ -17,6 +17,7 @@ from .delimited import cut_lines
 from .grid import Grid
 
 TOP_LINES = 300
+_SEPARATORS = {",": ",", ";": ";", "\t": "\t", " ": r"\s+"}  # Ours, and how pandas writes them.
 _GAPS = ["", "NA", "N/A", "NaN", "nan", "NULL", "null", "None", "?"]
 # From version 3.1, pandas reads every float exactly without being asked.
 _EXACT: dict[str, Any] = {"float_precision": "round_trip"} if NumpyVersion(pd.__version__) < "3.1.0" else {}
@@ -26,16 +27,18 @@ Table = tuple[pd.DataFrame, list[int]]  # With the line number of each row.
 
 def read_quickly(lines: list[str], sep: str, interpret: Callable[[Grid], Table], options: Options) -> Table | None:
     """What ``interpret(cut_lines(lines, sep))`` would give, or None if that is not certain."""
-    if len(lines) < 3 * TOP_LINES or sep not in (",", ";", "\t") or options.decimal or options.missing or options.units:
+    if len(lines) < 3 * TOP_LINES or sep not in _SEPARATORS or options.decimal or options.missing or options.units:
         return None
     try:
         top, (first, *_) = interpret(cut_lines(lines[:TOP_LINES], sep))
         numeric = [j for j, dtype in enumerate(top.dtypes) if dtype.kind in "if"]
         gaps: Any = dict.fromkeys(numeric, _GAPS)  # pandas' annotations allow only names, not places.
         body = "".join(lines[first - 1 :])
+        if sep == " ":
+            body = body.replace("\t", " ").replace("\xa0", " ")
         table: pd.DataFrame = pd.read_csv(
             io.BytesIO(body.encode()),
-            sep=sep,
+            sep=_SEPARATORS[sep],
             decimal="," if sep == ";" else ".",
             header=None,
             skipinitialspace=True,
@@ -66,9 +69,9 @@ def _plain(table: pd.DataFrame, numeric: list[int], top: pd.DataFrame, body: str
     numbers, known = table[numeric].to_numpy(np.float64), top.iloc[:, numeric].to_numpy(np.float64)
     last = table.iloc[:, -1]
     no_row_is_short = not (last.isna() | (last == "")).any() or (
-        '"' not in body and body.count(sep) == table.size - len(table)
+        sep != " " and '"' not in body and body.count(sep) == table.size - len(table)
     )
-    mark_is_settled = sep == "," or any(np.modf(known[np.isfinite(known)])[0]) or ("." not in body and "," not in body)
+    mark_is_settled = sep in ", " or any(np.modf(known[np.isfinite(known)])[0]) or ("." not in body and "," not in body)
     return bool(
         no_row_is_short
         and mark_is_settled
@@ -76,4 +79,5 @@ def _plain(table: pd.DataFrame, numeric: list[int], top: pd.DataFrame, body: str
         and not np.isnan(numbers).all(axis=1).any()  # Perhaps an empty row, to be skipped.
         and not (np.abs(numbers) >= 2**53).any()
         and not re.search(rf'0(?<=[{sep}\n "]0)\d+[ "]*[{sep}\n]', body)  # A code such as 007.
+        and set(re.findall(r'(?s)"[^"]*"(?=(.))', body)) <= {sep, "\n", '"'}  # Nothing follows a closing quote.
     )
