@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from .methods.checking import check_data, column_names
+from .methods.checking import Array, Index, check_data, column_names
 from .methods.results import LinearFit
 from .methods.scaling import standardize
 from .progress import track
@@ -61,6 +61,7 @@ def compare(X: ArrayLike, y: ArrayLike, *, folds: int = 10, seed: int = 0) -> Co
 
     Each method scales the features and chooses its setting (λ, k or a number of features) again inside each fold, from
     that fold's training rows alone. LWLR tunes k on at most 500 of them and, with several features, fits on 5,000.
+    A row that was entered more than once counts once, or a method would be tested on rows that it has seen.
 
     Parameters
     ----------
@@ -95,6 +96,11 @@ def compare(X: ArrayLike, y: ArrayLike, *, folds: int = 10, seed: int = 0) -> Co
     features, target = check_data(X, y, min_rows=FEWEST_ROWS)
     if standardize(target).constant[0]:
         raise ValueError("y has the same value in every row, so there is nothing to predict. Choose another target.")
+    if features.shape[1] > 1 and (is_target := (features == target[:, None]).all(axis=0)).any():
+        column = (column_names(X) or range(len(is_target)))[int(is_target.argmax())]
+        raise ValueError(f"Column {column!r} of X is y itself, so every method would look perfect. Drop it from X.")
+    kept, places = np.unique(_originals(features, target), return_inverse=True)
+    features, target = features[kept], target[kept]
     parts = list(splits(len(target), folds, seed))
     predicted = {name: np.empty(len(target)) for name in METHODS}
     fits, notes = {}, {}
@@ -113,7 +119,9 @@ def compare(X: ArrayLike, y: ArrayLike, *, folds: int = 10, seed: int = 0) -> Co
         else:
             predicted[name][test] = fit.predict(features[test])
 
-    predictions = pd.DataFrame(predicted, index=y.index if isinstance(y, pd.Series) else None)
+    if copies := len(places) - len(kept):
+        notes[BASELINE] += f"; every method leaves out {copies:,} repeated row(s)"
+    predictions = pd.DataFrame(predicted)
     errors = predictions.sub(target, axis="index") ** 2
     fold_errors = pd.DataFrame([errors.iloc[test].mean() for _, test in parts])
     mse = fold_errors.mean()
@@ -122,9 +130,29 @@ def compare(X: ArrayLike, y: ArrayLike, *, folds: int = 10, seed: int = 0) -> Co
     table["beats_baseline"] = [name in errors and _beats(errors[BASELINE] - errors[name]) for name in METHODS]
     table["note"] = pd.Series(notes)
     table.best = str((mse <= mse.min() + 1e-10 * mse[BASELINE]).idxmax())
-    table.fits, table.fold_errors, table.predictions = fits, fold_errors, predictions
+    table.fits, table.fold_errors = fits, fold_errors
+    labels = [given.index for given in (y, X) if isinstance(given, pd.Series | pd.DataFrame)]
+    table.predictions = predictions.iloc[places].set_axis(labels[0] if labels else pd.RangeIndex(len(places)))
     table.target = str((column_names(y) or ["y"])[0])
     return table
+
+
+def _originals(X: Array, y: Array) -> Index:
+    """For each row, the position of the row that it is a copy of, or else its own.
+
+    Rows also repeat by chance, where X and y both take few values, as survey answers do, or where one row is far more
+    common than the rest, such as all zeros. Those are observations of their own.
+    """
+    own = np.arange(len(y))
+    if len(np.unique(y)) == len(y):
+        return own
+    same_x, same_y = (pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(part), index=False))[0] for part in (X, y))
+    _, first, group, counts = np.unique(
+        same_x * len(y) + same_y, return_index=True, return_inverse=True, return_counts=True
+    )
+    if len(first) < FEWEST_ROWS or max(same_x.max(), same_y.max()) + 1 < 0.9 * len(first):
+        return own
+    return np.where(counts[group] <= 10 * np.median(counts), first[group], own)
 
 
 def _beats(gains: "pd.Series[float]") -> bool:

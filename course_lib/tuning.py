@@ -43,6 +43,9 @@ class LocalFit:
         rows = check_new_rows(X, len(self.used), self.names)
         return lwlr(self.X * self.used, self.y, self.k, at=rows * self.used)
 
+    def __repr__(self) -> str:
+        return f"LWLR on {len(self.y):,} rows. It has no coefficients; use .predict(X), or .k for the kernel widths."
+
 
 Tuned = tuple[LinearFit | LocalFit, str]  # The fit, and its setting in words.
 

@@ -159,3 +159,33 @@ def test_lwlr_follows_a_bend_beside_a_rare_category():
     table = cl.compare(np.column_stack([x, np.arange(200) < 2]), y, folds=3)
     assert table.loc["LWLR", "rmse"] < 0.6 * table.loc["OLS", "rmse"]
     assert table.loc["LWLR", "note"].endswith("without 1 nearly constant feature(s)")
+
+
+def test_copies_of_a_row_cannot_make_noise_look_predictable():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(40, 3)), rng.normal(size=40)
+    once, thrice = cl.compare(X, y, folds=4), cl.compare(np.tile(X, (3, 1)), np.tile(y, 3), folds=4)
+    assert_allclose(thrice["mse"], once["mse"])
+    assert_allclose(thrice.predictions, np.tile(once.predictions, (3, 1)))
+    assert not thrice["beats_baseline"].any()
+    assert "80 repeated row(s)" in thrice.loc["mean only", "note"]
+
+
+@pytest.mark.parametrize("kind", ["survey answers", "many zeros"])
+def test_rows_that_repeat_by_chance_all_count(kind):
+    rng = np.random.default_rng(0)
+    x, y = rng.integers(5, size=(2, 100)) if kind == "survey answers" else rng.random((2, 100)) * (np.arange(100) % 2)
+    assert_allclose(cl.compare(x, y, folds=2).fits["OLS"].coef, cl.ols(x, y).coef)
+
+
+def test_the_target_among_the_features_is_refused():
+    X, y = sparse_table()
+    with pytest.raises(ValueError, match="'price' of X is y itself"):
+        cl.compare(X.assign(price=y), y)
+
+
+def test_predictions_keep_the_row_labels_of_x():
+    X, y = sparse_table(n=12, p=2)
+    table = cl.compare(X.set_axis(range(50, 62)), y.to_numpy(), folds=2)
+    assert list(table.predictions.index) == list(range(50, 62))
+    assert repr(table.fits["LWLR"]).startswith("LWLR on 12 rows")
