@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .methods.checking import Array, check_widths
+from .methods.checking import Array, check_data, check_widths, column_names, in_column_order
 from .methods.kernel_width import choose_k
 from .methods.lwlr import lwlr
 
@@ -42,7 +42,10 @@ class LWLRRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]  # sci
         if auto and self.k != "auto":
             raise ValueError(f"k must be 'auto', a number or one number for each feature, not {self.k!r}.")
         rows, target = validate_data(self, X, y, y_numeric=True, ensure_min_samples=3 if auto else 2)
-        self.k_ = check_widths(choose_k(rows, target).best if auto else self.k, rows.shape[1])
+        if hasattr(X, "loc") and hasattr(y, "loc"):
+            check_data(X, y)  # scikit-learn does not notice that one of them was sorted alone.
+        k = choose_k(rows, target).best if auto else in_column_order(self.k, column_names(X))
+        self.k_ = check_widths(k, rows.shape[1])
         self.X_, self.y_ = np.array(rows, dtype=float), np.array(target, dtype=float)
         return self
 

@@ -44,3 +44,11 @@ def test_changing_the_training_rows_later_changes_nothing():
 def test_a_bad_k_is_refused_by_fit(k):
     with pytest.raises(ValueError, match="^k "):
         LWLRRegressor(k=k).fit(X, y)
+
+
+def test_pandas_labels_are_respected_as_in_lwlr():
+    table = cl.load_data("diabetes")
+    features, target = table[["bmi", "bp"]], table["progression"]
+    assert_allclose(LWLRRegressor(k=features.std()[::-1]).fit(features, target).k_, features.std())
+    with pytest.raises(ValueError, match="different orders"):
+        LWLRRegressor(k=1).fit(features.sort_values("bmi"), target)
