@@ -105,6 +105,8 @@ class DescribedAxes(Axes):
 def drawing_on(ax: Axes | None, alt: str) -> Iterator[Axes]:
     """Yield `ax` or, given None, new axes in the course's style that a notebook will show once with `alt`."""
     if ax is not None:
+        if not isinstance(ax, Axes):
+            raise ValueError(f"ax must be one matplotlib Axes, not {type(ax).__name__}. Of several, pass axes[0].")
         yield ax
         return
     # pyplot's first figure switches on the notebook's display through rcParams, which rc_context would undo.

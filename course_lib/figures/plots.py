@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import ArrayLike
 
-from ..methods.checking import Array, check_data, column_names
+from ..methods.checking import Array, as_matrix, check_data, column_names
 from ..methods.results import Choice, CoefPath
 from .describing import course_of, rounded, span
 from .display import drawing_on
@@ -39,7 +40,7 @@ def plot_fit(
     Parameters
     ----------
     x, y : array-like of shape (n,) or (n, 1)
-        One feature and the target, in any row order.
+        One feature and the target, in any row order. `x` may have its column of ones.
     curves : a curve, or a dict from legend labels to curves, optional
         A curve is a fit with a ``predict`` method, a function of x, or the n predictions at `x`.
     ax : matplotlib Axes, optional
@@ -57,6 +58,8 @@ def plot_fit(
     """
     xs, ys = _paired(x, y, "x", "y")
     xlabel, ylabel = xlabel or _name(x, "x"), ylabel or _name(y, "y")
+    if isinstance(curves, list | tuple) and any(callable(getattr(one, "predict", one)) for one in curves):
+        raise ValueError("Give several curves as a dict with a label for each, such as {'OLS': fit, 'ridge': other}.")
     named = curves if isinstance(curves, Mapping) else {} if curves is None else {"fit": curves}
     traced = {name: _trace(curve, x, xs, f"the curve {name!r}") for name, curve in named.items()}
     described = [f"{ylabel} ({span(ys)}) against {xlabel} ({span(xs)}) for {len(xs):,} rows."]
@@ -98,6 +101,8 @@ def plot_residuals(
     >>> plot_residuals([1, 2, 4], [1.5, 2, 3]).collections[0].get_offsets().tolist()
     [[1.5, -0.5], [2.0, 0.0], [3.0, 1.0]]
     """
+    if hasattr(y_hat, "predict"):
+        raise ValueError("y_hat must be the predictions, not the fit. Pass fit.predict(X).")
     ys, predictions = _paired(y, y_hat, "y", "y_hat")
     residuals = ys - predictions
     xs = predictions if against is None else _paired(against, y, "against", "y")[0]
@@ -234,19 +239,25 @@ def plot_path(
     return ax
 
 
-def _name(values: object, default: str) -> str:
+def _column(table: Array) -> int | None:
+    """The position of the only column, or of the only one beside constants such as a column of ones."""
+    varying = np.flatnonzero((table != table[0]).any(axis=0)) if table.shape[1] > 1 else [0]
+    return int(varying[0]) if len(varying) == 1 else None
+
+
+def _name(values: ArrayLike, default: str) -> str:
     names = column_names(values)
-    return str(names[0]) if names else default
+    return str(names[_column(as_matrix(values)) or 0]) if names else default
 
 
 def _paired(x: ArrayLike, y: ArrayLike, x_argument: str, y_argument: str) -> tuple[Array, Array]:
     table, ys = check_data(x, y, min_rows=1, arguments=(x_argument, y_argument))
-    if table.shape[1] != 1:
+    if (j := _column(table)) is None:
         raise ValueError(
-            f"{x_argument} has {table.shape[1]} columns, but a plot's axis shows one. Pass one column, without the "
-            "column of ones. For a fit on several features, use plot_residuals(y, y_hat)."
+            f"{x_argument} has {table.shape[1]} columns, but a plot's axis shows one. Pass one column. "
+            "For a fit on several features, use plot_residuals(y, y_hat)."
         )
-    return table[:, 0], ys
+    return table[:, j], ys
 
 
 def _trace(curve: Any, x: Any, xs: Array, argument: str) -> tuple[Array, Array]:
@@ -254,13 +265,31 @@ def _trace(curve: Any, x: Any, xs: Array, argument: str) -> tuple[Array, Array]:
     predict = getattr(curve, "predict", curve)
     if callable(predict):
         at = np.linspace(xs.min(), xs.max(), _CURVE_POINTS)
-        # Ask in the form that x came in: scikit-learn insists on the shape and the names that it was fitted on.
-        query = at if np.ndim(x) == 1 else type(x)({x.columns[0]: at}) if hasattr(x, "columns") else at[:, None]
-        return _paired(at, predict(query), "the grid of x values", argument)
+        return _paired(at, predict(_query(curve, x, at, argument)), "the grid of x values", argument)
     values = _paired(x, curve, "x", argument)[1]
     order = xs.argsort()
     kept = order[thin_line(xs[order], values[order])]
     return xs[kept], values[kept]
+
+
+def _query(curve: Any, x: Any, at: Array, argument: str) -> ArrayLike:
+    """The points `at` in the form that `curve` takes: a fit's own form, or else the one that `x` came in."""
+    table, names = as_matrix(x), column_names(x)
+    rows = np.tile(table[0], (len(at), 1))
+    rows[:, _column(table)] = at
+    if not hasattr(curve, "predict"):
+        return at if np.ndim(x) == 1 else pd.DataFrame(rows, columns=names) if names else rows
+    fitted_on = list(getattr(curve, "feature_names_in_", getattr(curve, "names", None) or ()))
+    width = len(curve.coef) if hasattr(curve, "coef") else getattr(curve, "n_features_in_", table.shape[1])
+    if width not in (1, table.shape[1]) or (names and not set(fitted_on) <= set(names)):
+        raise ValueError(
+            f"x is not what {argument} was fitted on, which is {fitted_on or f'{width} columns'}. Pass the same x, "
+            "with its ones if it had them. For a fit on several features, use plot_residuals(y, y_hat)."
+        )
+    if names and fitted_on:
+        return pd.DataFrame(rows, columns=names)[fitted_on]
+    rows = at[:, None] if width == 1 else rows
+    return pd.DataFrame(rows, columns=fitted_on) if fitted_on else rows
 
 
 def _scatter(ax: Axes, x: Array, y: Array, colour: str = PALETTE["grey"]) -> None:

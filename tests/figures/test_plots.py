@@ -135,6 +135,11 @@ def test_degenerate_data_still_draws(draw):
         (lambda: cl.plot_fit(X, target), "x has 10 columns"),
         (lambda: cl.plot_fit(x, y, {"short": y[:5]}), "the curve 'short' has 5"),
         (lambda: cl.plot_residuals(y, y * np.nan), "y_hat has a missing value"),
+        (lambda: cl.plot_fit(X["bmi"], target, cl.ols(X["bp"], target)), r"fitted on, which is \['bp'\]"),
+        (lambda: cl.plot_fit(x, y, cl.ols(np.column_stack([x, x**2]), y)), "fitted on, which is 2 columns"),
+        (lambda: cl.plot_fit(x, y, [cl.ols(x, y), cl.wave_truth]), "as a dict"),
+        (lambda: cl.plot_fit(x, y, ax=np.empty(2)), "one matplotlib Axes"),
+        (lambda: cl.plot_residuals(y, cl.ols(x, y)), r"fit.predict\(X\)"),
         (lambda: cl.plot_choice(0.1), "without .best"),
         (lambda: cl.plot_path(cl.ols(x, y)), "ridge_path or lars_path"),
     ],
@@ -143,3 +148,21 @@ def test_bad_input_is_explained_and_leaves_no_empty_figure(draw, message):
     with pytest.raises(ValueError, match=message):
         draw()
     assert not plt.get_fignums()
+
+
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
+def test_a_column_of_ones_changes_no_plot(form):
+    ones = form(pd.DataFrame({"one": 1, "area": x}))
+    curves = {"fit": cl.ols(ones, y, intercept=False), "plain": cl.ols(x, y), "function": cl.ols(ones, y).predict}
+    ax = cl.plot_fit(ones, y, curves | {"values": cl.ols(x, y).predict(x)})
+    assert ax.get_xlabel() == ("area" if form is pd.DataFrame else "x")
+    for line in ax.lines:
+        assert_allclose(line.get_ydata(), np.polyval(np.polyfit(x, y, 1), line.get_xdata()))
+    assert_array_equal(cl.plot_residuals(y, y, against=ones).collections[0].get_offsets()[:, 0], x)
+
+
+@pytest.mark.parametrize("fitted_on", [X[["bmi"]], X[["bmi"]].to_numpy()], ids=["table", "array"])
+@pytest.mark.parametrize("plotted", [X["bmi"], X["bmi"].to_numpy()], ids=["series", "vector"])
+def test_a_scikit_learn_fit_is_drawn_over_a_plain_column(fitted_on, plotted):
+    (line,) = cl.plot_fit(plotted, target, LinearRegression().fit(fitted_on, target)).lines
+    assert_allclose(line.get_ydata(), np.polyval(np.polyfit(X["bmi"], target, 1), line.get_xdata()))
