@@ -18,7 +18,7 @@ LONGEST_TEXT = 300_000
 MOST_CELLS = 2000
 _FROZEN_CHECKS = re.compile(r'Homework\(\s*"[\w+/=]*"\s*\)')
 _HARMLESS_CELL_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")
-_TYPED_ID = re.compile(r"""^student_id *= *(?:["“]([^"”\n]*)|['‘]([^'’\n]*)|(\w+))""", re.MULTILINE)
+_TYPED_ID = re.compile(r"""^student_id *= *(?:["“]([^"”\n]*)|['‘]([^'’\n]*)|(\w+)\b(?!\())""", re.MULTILINE)
 
 
 class Cell(NamedTuple):
@@ -47,6 +47,7 @@ class Work:
     cells: dict[str, list[Cell]] = field(default_factory=lambda: defaultdict(list))  # by question id
     other_cells: list[Cell] = field(default_factory=list)
     typed_id: str = ""
+    set_again: dict[str, int] = field(default_factory=dict)  # by question id: a cell that replaces a checked answer
 
     def answer(self, id: str) -> str:
         """The text of the cells that answer a question."""
@@ -83,7 +84,10 @@ def read_work(content: bytes, questions: list[Question], handout: NotebookNode) 
         raise Unreadable("has none of this assignment's questions in it")
     typed = ["".join(forms) for forms in _TYPED_ID.findall(work.answer(ID_CELL))]
     work.typed_id = next((text.strip()[:100] for text in reversed(typed) if text.strip()), "")
-    work.statements = _in_running_order(work.statements, questions)
+    stubs = {s.code.strip() for q in questions if q.exercise for s in _split(0, q.exercise.stub)}
+    edited = [statement for statement in work.statements if statement.code.strip() not in stubs]
+    work.set_again = {q.id: number for q in questions if q.exercise and (number := _set_again(edited, q))}
+    work.statements = _in_running_order(work.statements, questions, stubs)
     return work
 
 
@@ -161,9 +165,18 @@ def _names_set(node: ast.AST) -> set[str]:
     return {name for child in ast.iter_child_nodes(node) for name in _names_set(child)}
 
 
-def _in_running_order(statements: list[Statement], questions: list[Question]) -> list[Statement]:
+def _set_again(statements: list[Statement], question: Question) -> int | None:
+    """The cell, if any, that gives another answer below the question's last check: often a forgotten copy."""
+    check = re.compile(rf"""homework\.check\(\s*["']{question.id}["']""")
+    checked = max((statement.cell for statement in statements if check.search(statement.code)), default=0)
+    # The worker itself keeps a function from a later `mse = mse(y, y_hat)`.
+    answers = [s for s in statements if question.id in s.names and (not question.is_code or "def " in s.code)]
+    versions = {statement.cell: statement.code.strip() for statement in answers}
+    return max(versions) if len(set(versions.values())) > 1 and max(versions) > checked else None
+
+
+def _in_running_order(statements: list[Statement], questions: list[Question], stubs: set[str]) -> list[Statement]:
     """Top to bottom, except that no leftover stub comes after an answer, and deleted set-up is put back."""
-    stubs = {s.code.strip() for q in questions if q.exercise for s in _split(0, q.exercise.stub)}
     ordered = sorted(statements, key=lambda statement: statement.code.strip() not in stubs)
     for question in questions:
         if question.recipe and not any("homework.data(" in s.code and question.id in s.code for s in ordered):

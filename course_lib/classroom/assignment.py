@@ -15,14 +15,13 @@ from ..exercises.catalogue import find, lesson_exercises, load_file
 from ..exercises.exercise import Exercise
 from ..exercises.judging import judge
 from ..exercises.records import Attempt, Key
-from .personal_data import DataMaker, Recipe, make_recipe
+from .personal_data import MOST_DRAWS, DataMaker, Recipe, make_recipe
 from .storage import read_json, save, write_json
 
 CLASS_FORMAT = 1
 CLASS_FILE = "class.json"
 PRIVATE_FILE = "private_exercises.py"
 TEMPLATES = Path(__file__).with_name("templates")
-MOST_DRAWS = 50
 RESERVED_IDS = ("student_id", "status", "total", "homework", "np", "cl")
 
 
@@ -85,7 +84,7 @@ class Assignment:
         # On some inputs a known mistake happens to give the right output, and would earn the marks.
         for draw in range(MOST_DRAWS):
             hidden = question.exercise.key(f"{self.secret}/{question.id}/{draw}")
-            if not any(judge(hidden, Attempt(list(mistake.outcomes))).passed for mistake in hidden.mistakes):
+            if not passing_mistakes(hidden):
                 break
         return question.exercise.key(f"{self.name}/{question.id}"), hidden
 
@@ -93,6 +92,11 @@ class Assignment:
         fields = ("id", "points", "private", "prompt", "recipe")
         questions = [{name: getattr(question, name) for name in fields} for question in self.questions]
         write_json(self.folder / "assignment.json", {"secret": self.secret, "questions": questions})
+
+
+def passing_mistakes(key: Key) -> list[str]:
+    """The ids of the known mistakes that `key` would take for right."""
+    return [mistake.id for mistake in key.mistakes if judge(key, Attempt(list(mistake.outcomes))).passed]
 
 
 def start_class(root: Path) -> None:

@@ -101,8 +101,10 @@ def _frozen(assignment: Assignment, question: Question) -> dict[str, Any]:
     if question.is_code:
         practice, _ = assignment.keys(question)
         return {"hints": hints, "key": practice.to_json()}
-    task = replace(question.key_for("").task, inputs=[()], allowed=[])
-    return {"hints": hints, "task": task.to_json(), "data": question.recipe}
+    key = question.key_for("")
+    task = replace(key.task, inputs=[()], allowed=[])
+    is_number = getattr(key.expected[0], "shape", None) == ()
+    return {"hints": hints, "task": task.to_json(), "data": question.recipe, "number": is_number}
 
 
 def _with_solution(start: str, solution: str) -> str:

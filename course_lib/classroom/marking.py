@@ -1,7 +1,9 @@
 """Deciding marks from what a student's answers returned. This runs in the instructor's process."""
 
+import re
 from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
+from importlib.util import find_spec
 from typing import Any
 
 from ..exercises.feedback import Feedback
@@ -10,12 +12,14 @@ from ..exercises.records import Attempt, Key
 from .answers import Work, has_no_text
 from .assignment import Assignment, Question
 from .ids import digest, folder_name
+from .near_misses import fits, mistakes_giving, to_every_digit
 from .process import CRASHED
 from .runner import Job, Run, Runner
 from .storage import read_json, write_json
 
 NEEDS_METHODS = "works only when course_lib's methods are there"
 _VERSION = version("regression-course")
+_MISSING_MODULE = re.compile(r"No module named '(?!course_lib|__)(\w+)'")
 _PASSED_PRACTICE = "Your function passes the practice inputs, but not the other inputs that grading uses."
 
 
@@ -27,6 +31,7 @@ class Mark:
     feedback: Feedback | None = None
     trouble: str = ""
     value: Any = None  # what was given for a data question
+    doubt: str = ""  # about a score that stands, for the instructor alone
 
     @property
     def passed(self) -> bool:
@@ -54,7 +59,7 @@ class Marker:
         path = self._assignment.folder / "runs" / f"{folder_name(student_id)}.json"
         mark = digest(_VERSION, *(s.code for s in job.statements), *job.quotable.values(), *job.hidden.values())
         limits, saved = asdict(self._runner.limits), read_json(path)
-        if saved.get("job") == mark:
+        if saved.get("job") == mark and not any(map(find_spec, saved.get("lacked", []))):
             runs = [Run(**run) for run in saved["runs"]]
             if saved["limits"] == limits or not any(run.troubles or run.stopped for run in runs):
                 return runs, False
@@ -64,7 +69,9 @@ class Marker:
             job = replace(job, quotable=rest, hidden={id: task for id, task in job.hidden.items() if id in rest})
             runs.append(self._runner.run(job, methods=True, stopped=runs[0].stopped))
             runs[1].troubles |= runs[0].troubles
-        write_json(path, {"job": mark, "limits": limits, "runs": [asdict(run) for run in runs]})
+        reports = [text for run in runs for texts in (run.errors, run.quotable) for text in texts.values()]
+        lacked = sorted({name for text in reports for name in _MISSING_MODULE.findall(text)})
+        write_json(path, {"job": mark, "limits": limits, "lacked": lacked, "runs": [asdict(run) for run in runs]})
         return runs, True
 
     def mark(self, question: Question, work: Work, runs: list[Run], own: dict[str, Key]) -> Mark:
@@ -103,19 +110,36 @@ def _mark(question: Question, work: Work, run: Run, quotable: Key, hidden: Key |
     except Exception:  # Whatever a student's process sends must not stop the rest of the class.
         return Mark(None, trouble=CRASHED)
     value = attempt.outcomes[0].value if question.recipe and attempt.outcomes else None
-    if feedback.passed:
-        return Mark(question.points, feedback, value=value)
+    if not feedback.passed:
+        return _without_marks(question.id, work, run, attempt, Mark(0.0, feedback, value=value))
+    # A private question's data can't be drawn again, so a known mistake may land within the tolerance.
+    if question.recipe and (rivals := mistakes_giving(value, strict := to_every_digit(quotable, value))):
+        if not fits(value, strict):
+            return Mark(0.0, judge(strict, attempt), value=value)
+        return Mark(question.points, feedback, value=value, doubt=f"is right, but so is the mistake {rivals[0]} here")
+    return Mark(question.points, feedback, value=value)
 
+
+def _without_marks(id: str, work: Work, run: Run, attempt: Attempt, zero: Mark) -> Mark:
+    """`zero`, with the reason if there was no answer; or a blank, if the answer itself may not be to blame."""
+    assert zero.feedback is not None
+    feedback = zero.feedback
     own_cells = [cell.number for cell in work.cells.get(id, [])]
     stopped = stopped_cells(work, run)
     errors = [text for number, text in work.syntax_errors.items() if number in own_cells]
     errors += [text for index, text in run.errors.items() if id in work.statements[int(index)].names]
-    lacks_a_name = any(text.startswith("NameError") for text in [*errors, *(o.error for o in attempt.outcomes)])
+    raised = [*errors, *(f"{outcome.error}: {outcome.error_text}" for outcome in attempt.outcomes)]
+    lacks_a_name = any(text.startswith("NameError") for text in raised)
     for cell, trouble in stopped.items():
         if cell in own_cells or lacks_a_name or not own_cells:
             return Mark(None, trouble=trouble)
+    for text in [*raised, *(run.errors.values() if lacks_a_name else ())]:
+        if missing := _MISSING_MODULE.search(text):
+            return Mark(None, trouble=f"may need {missing[1]}, which is not installed for grading")
+    if id in work.set_again:
+        return Mark(None, trouble=f"is set again in cell {work.set_again[id]}, after it was checked")
     if attempt.untouched and errors:
         feedback = Feedback(id, "error", "Your cell stopped with an error before it set an answer.", detail=errors[-1])
     elif attempt.untouched:
         feedback = replace(feedback, summary=f"Your notebook has no answer called `{id}`, beyond what it came with.")
-    return Mark(0.0, feedback, value=value)
+    return replace(zero, feedback=feedback)

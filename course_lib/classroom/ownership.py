@@ -1,13 +1,10 @@
 """Whose data were a student's answers worked out from? A doubt is put to the instructor, never to the student."""
 
-from dataclasses import replace
-from typing import Any
-
 from ..exercises.records import Key
-from ..exercises.values import flattened, same
 from .assignment import Question
 from .ids import fold
 from .marking import Mark
+from .near_misses import digits, fits, to_every_digit
 from .submissions import Submission
 
 MOST_MATCHES = 3  # An answer that fits more classmates than this points at none of them.
@@ -42,27 +39,18 @@ def check_ownership(
         submission.notes.append(f'typed the id "{typed}", {whose}' if typed else "typed no id")
     for question in wrong:
         mark = marks[question.id]
-        if not classmate and _fits(mark.value, question.key_for(typed)):
+        if not classmate and fits(mark.value, question.key_for(typed)):
             marks[question.id] = Mark(None, trouble="is right only for the id as typed")
             continue
         own = keys[student.id][question.id]
         if mark.feedback is not None and mark.feedback.mistake in {mistake.id for mistake in own.mistakes}:
             continue
         # In a large class most wrong numbers are near somebody's answer, so ask for every digit that was given.
-        digits = _digits(mark.value)
-        tolerance = min(own.tolerance, 10.0 ** (1 - min(digits, 9)))
-        fitting = [id for id, key in keys.items() if _fits(mark.value, replace(key[question.id], tolerance=tolerance))]
+        if fits(mark.value, to_every_digit(question.key_for(""), mark.value)):  # The id's cell was never run.
+            marks[question.id] = Mark(None, trouble="is right only for the data that come with no id")
+            continue
+        fitting = [id for id, key in keys.items() if fits(mark.value, to_every_digit(key[question.id], mark.value))]
         if 0 < len(fitting) <= MOST_MATCHES:
-            sure = digits >= TELLING_DIGITS or (classmate and fold(classmate.id) in map(fold, fitting))
+            sure = digits(mark.value) >= TELLING_DIGITS or (classmate and fold(classmate.id) in map(fold, fitting))
             doubt = "" if sure else " (perhaps by chance)"
             submission.notes.append(f"{question.id} fits the data of {' and '.join(fitting)}{doubt}")
-
-
-def _fits(value: Any, key: Key) -> bool:
-    return same(value, key.expected[0], key.tolerance)
-
-
-def _digits(value: Any) -> int:
-    """The most significant digits that any number in `value` has."""
-    mantissas = (f"{abs(number):.11e}".partition("e")[0] for number in flattened(value)[:100])
-    return max((len(mantissa.replace(".", "").rstrip("0")) for mantissa in mantissas), default=0)

@@ -8,10 +8,13 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ..exercises.feedback import Feedback, Note
 from ..exercises.judging import judge, judge_form
 from ..exercises.records import Key, Task
 from ..exercises.running import run
+from ..exercises.values import conformed, form_of
 from .personal_data import DataMaker
 
 HANDOUT_FORMAT = 1
@@ -66,7 +69,11 @@ class Homework:
             feedback = judge(key, run(key.task, answer))
             return replace(feedback, summary=STILL_TO_COME[key.task.kind]) if feedback.passed else feedback
         task = Task.from_json(question["task"])
-        feedback = judge_form(task, run(task, answer))
+        attempt = run(task, answer)
+        feedback = judge_form(task, attempt)
+        if feedback.passed and question.get("number") and not _is_number(value := attempt.outcomes[0].value):
+            advice = "Write one number, as in `12345.6`, with no quotes, commas or units."
+            return Feedback(id, "wrong", f"Your answer is {form_of(value)}. {advice}", "not_a_number")
         return _RightForm(id, "correct", STILL_TO_COME[task.kind]) if feedback.passed else feedback
 
     def hint(self, id: str) -> Note:
@@ -87,3 +94,8 @@ class Homework:
         if not isinstance(id, str) or id not in self._questions:
             raise ValueError(f"Give the question's name first, in quotes. It is one of: {', '.join(self._questions)}.")
         return self._questions[id]
+
+
+def _is_number(value: Any) -> bool:
+    """Whether grading would read a plain value as one number."""
+    return getattr(conformed(value, np.array(0.0)), "shape", None) == ()

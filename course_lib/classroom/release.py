@@ -8,10 +8,10 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors
 
 from ..exercises.catalogue import load_file
-from ..exercises.values import same
-from .assignment import PRIVATE_FILE, TEMPLATES, Assignment, Question
+from .assignment import PRIVATE_FILE, TEMPLATES, Assignment, Question, passing_mistakes
 from .cells import UNANSWERED, count_points, source_notebook
 from .course import Course, notebook_bytes
+from .near_misses import fits
 from .storage import read_json, save_keeping_edits
 
 TRIAL_STUDENTS = 12
@@ -30,7 +30,7 @@ def release(assignment: Assignment) -> list[str]:
         if earlier and registered and registered.submissions:
             assignment = _as_handed_out(assignment, earlier["questions"])
         source = source_notebook(assignment)
-        notes = [note for question in assignment.questions if (note := _note_on_chance(question))]
+        notes = [note for question in assignment.questions if (note := _note_on_chance(assignment, question))]
         assignment.save()
         gradebook.update_or_create_assignment(assignment.name)
 
@@ -83,10 +83,12 @@ def _summary(assignment: Assignment) -> list[str]:
     return lines
 
 
-def _note_on_chance(question: Question) -> str:
+def _note_on_chance(assignment: Assignment, question: Question) -> str:
+    if question.is_code and (passing := passing_mistakes(assignment.keys(question)[1])):
+        return f"For {question.id}, the mistake {passing[0]} would earn the marks. Choose inputs on which it shows."
     if question.recipe is None:
         return ""
     keys = [question.key_for(f"trial {number}") for number in range(TRIAL_STUDENTS)]
-    alike = [same(a.expected[0], b.expected[0], a.tolerance) for a in keys for b in keys if a is not b]
+    alike = [fits(a.expected[0], b) for a in keys for b in keys if a is not b]
     share = sum(alike) / len(alike)
     return f"For {question.id}, a classmate's answer is right by chance about {share:.0%} of the time." * (share > 0.1)

@@ -40,7 +40,8 @@ class Result:
     @property
     def notes(self) -> list[str]:
         """What the instructor should look at."""
-        return [*(f"{id} {trouble}" for id, trouble in self.troubles.items()), *self.submission.notes]
+        doubts = {id: mark.doubt for id, mark in self.marks.items() if mark.doubt and self.scores[id] == mark.score}
+        return [*(f"{id} {reason}" for id, reason in (self.troubles | doubts).items()), *self.submission.notes]
 
     @property
     def state(self) -> str:

@@ -31,6 +31,7 @@ class Worker:
         self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         self.module = types.ModuleType("__main__")
         self.functions: dict[str, Any] = {}
+        self.checked: dict[str, Any] = {}
         self.wanted_methods = False
 
     def serve(self) -> NoReturn:
@@ -74,13 +75,16 @@ class Worker:
         return {}
 
     def prepare(self, tasks: list[str]) -> dict[str, Any]:
-        """Look like a notebook, in which the handout's checks do nothing and the data are this student's own."""
+        """Look like a notebook, in which the handout's checks only take note and the data are this student's own."""
         data = {task.id: task.inputs[0] for task in map(Task.from_json, tasks)}
 
         def own_data(id: str, student_id: object) -> Any:
             return copy.deepcopy(data[id][0] if len(data[id]) == 1 else data[id])
 
-        homework = types.SimpleNamespace(check=_nothing, hint=_nothing, data=own_data)
+        def check(id: str, answer: Any) -> None:
+            self.checked[id] = answer
+
+        homework = types.SimpleNamespace(check=check, hint=_nothing, data=own_data)
         practice = sys.modules[f"{__package__}.practice"] = types.ModuleType("practice")
         vars(practice).update(Homework=lambda frozen: homework)
         vars(builtins).update(input=lambda prompt="": self.give_up(WANTED_INPUT), display=_nothing)
@@ -117,6 +121,8 @@ class Worker:
                 current = variables[job.id] = self.functions.get(job.id, current)
             variables.update({name: f for name, f in self.functions.items() if not callable(variables.get(name))})
         attempt = run(job, current)
+        if attempt.untouched and job.id in self.checked:  # The check was given it, under another name or none.
+            attempt = run(job, self.checked[job.id])
         if any(outcome.error.endswith("MemoryError") for outcome in attempt.outcomes):
             raise MemoryError
         return {"attempt": attempt.to_json()}

@@ -80,6 +80,18 @@ def work(tmp_path_factory):
     work.hand_in("borrower", rent_per_m2=rent("007"))
     work.hand_in("twin", work.solved("007", rent_per_m2=rent("007")))
     work.hand_in("typo", work.solved("tpyo", rent_per_m2=rent("tpyo")))
+    work.hand_in("id_not_run", rent_per_m2=rent(""))
+    work.hand_in("asks_id", add_code(work.solved(""), "student_id = input()"))
+    work.hand_in("old_copy", add_code(work.solved("old_copy"), f"{SUM_FOR_MEAN}\nfor rent_per_m2 in range(3): pass"))
+    second_try = work.solved("second_try", mse=mse_that("return 1"))
+    work.hand_in("second_try", add_code(second_try, f'{SUM_FOR_MEAN}\nhomework.check("mse", mse)'))
+    in_check = work.solved("in_check", mse=RIGHT_MSE.replace("mse", "mine"), residual_sum=None)
+    cell(in_check, "mse-check").source = 'homework.check("mse", mine)'
+    letter = work.questions["residual_sum"].exercise()
+    cell(in_check, "residual_sum-check").source = f'homework.check("residual_sum", "{letter}")'
+    work.hand_in("in_check", in_check)
+    elsewhere = "import rare_library as rare\nrent_per_m2 = rare.slope(area, rent)"
+    work.hand_in("own_library", rent_per_m2=elsewhere, mse=mse_that("import rare_library"), price_gap="price_gap = 1")
     work.hand_in("no_id", work.solved(""))
     work.hand_in("twice", mse=SUM_FOR_MEAN)
     work.hand_in("twice (1)", work.solved("twice"))
@@ -160,6 +172,27 @@ def test_a_mistyped_id_is_flagged_and_earns_no_zero(work):
     assert scores(work, "typo") == FULL | {"rent_per_m2": ""}
     assert 'typed the id "tpyo"' in work.graded["typo"]["status"]
     assert scores(work, "no_id") == FULL and "typed no id" in work.graded["no_id"]["status"]
+
+
+def test_a_number_worked_out_before_the_id_was_run_earns_no_zero(work):
+    assert scores(work, "id_not_run") == FULL | {"rent_per_m2": ""}
+    assert "data that come with no id" in work.graded["id_not_run"]["status"]
+    assert scores(work, "asks_id") == FULL and "typed no id" in work.graded["asks_id"]["status"]
+
+
+def test_an_answer_replaced_after_its_check_earns_no_zero(work):
+    assert scores(work, "old_copy") == FULL | {"mse": "", "rent_per_m2": ""}
+    assert "mse is set again in cell" in work.graded["old_copy"]["status"]
+    assert scores(work, "second_try") == FULL | {"mse": "0"}
+
+
+def test_an_answer_given_only_to_the_check_counts(work):
+    assert scores(work, "in_check") == FULL
+
+
+def test_a_library_that_the_grader_lacks_earns_no_zero(work):
+    assert scores(work, "own_library") == FULL | {"mse": "", "rent_per_m2": "", "price_gap": "0"}
+    assert "may need rare_library" in work.graded["own_library"]["status"]
 
 
 def test_a_second_submission_is_graded_and_reported(work):

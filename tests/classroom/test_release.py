@@ -168,3 +168,11 @@ def test_assign_works_from_an_environment_that_was_not_activated(tmp_path, monke
     monkeypatch.setenv("PATH", str(tmp_path))
     subprocess.run([sys.executable, "-m", "course_lib", "assign", tmp_path, "hw1", "--exercises", "mse"], check=True)
     assert (tmp_path / "gradebook.db").exists()
+
+
+def test_the_check_does_not_pass_a_number_that_grading_could_not_read(tmp_path):
+    handout = Classwork(tmp_path, "--exercises", "price_gap").handout
+    variables = {}
+    exec("\n".join(cell(handout, id).source for id in ("handout-imports", "handout-checks")), variables)
+    verdicts = [variables["homework"].check("price_gap", answer) for answer in ("30927", (30, 927), 30927, [30927.5])]
+    assert [verdict.mistake for verdict in verdicts] == ["not_a_number", "not_a_number", None, None]

@@ -111,3 +111,16 @@ def test_a_wrong_command_is_explained_and_changes_nothing(work, tmp_path, capsys
         assert main(["grade", *map(str, words)]) == 1
         assert message in capsys.readouterr().err
     assert work.grade() == before
+
+
+def test_work_is_run_again_once_its_library_is_installed(tmp_path, monkeypatch):
+    work = Classwork(tmp_path, "--exercises", "mse")
+    work.hand_in("ada", mse="def mse(y, y_hat):\n    import rare_library")
+    assert work.grade()["ada"]["mse"] == ""
+    work.grade()
+    assert "ran 0" in work.said
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "rare_library.py").touch()
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    work.grade()
+    assert "ran 1" in work.said
