@@ -95,26 +95,33 @@ def check_data(
         raise ValueError(f"{first} has {len(features)} rows but {second} has {len(target)}. {fix}")
     if len(target) < min_rows:
         raise ValueError(f"This needs at least {min_rows} rows, and {first} has {len(target)}. Pass more data.")
-    if _same_labels_in_another_order(X, y):
+    if _labels_disagree(X, y):
         raise ValueError(
-            f"{first} and {second} have the same row labels in different orders, so one was sorted or shuffled alone. "
-            f"Pass {second}.loc[{first}.index], or {second}.to_numpy() if the rows do match by position."
+            f"{first} and {second} have different row labels, or the same ones in different orders. If one was sorted "
+            f"or filtered alone, take both from one table. If the rows do match by position, pass {second}.to_numpy()."
         )
     return features, target
 
 
-def _same_labels_in_another_order(X: Any, y: Any) -> bool:
-    return hasattr(X, "loc") and hasattr(y, "loc") and not X.index.equals(y.index) and set(X.index) == set(y.index)
+def _labels_disagree(X: Any, y: Any) -> bool:
+    if not (hasattr(X, "loc") and hasattr(y, "loc")) or X.index.equals(y.index):
+        return False
+    is_unlabelled = list(range(len(y))) in (list(X.index), list(y.index))  # The labels that pandas gives by default.
+    return not is_unlabelled or set(X.index) == set(y.index)
 
 
 def check_new_rows(X: Any, n_features: int, names: Names, argument: str = "X") -> Array:
     """Rows to predict at, with their columns in the order of the training data."""
     if names and hasattr(X, "loc"):
-        if X.ndim == 1 and n_features > 1 and any(name in X.index for name in names):
+        if X.ndim == 1 and any(name in X.index for name in names if n_features > 1 or isinstance(name, str)):
             X = X.to_frame().T  # One row of a DataFrame.
+        elif X.ndim == 1 and isinstance(X.name, str):
+            X = X.to_frame()  # One column.
         if X.ndim == 2 and column_names(X) != names:
             if absent := [name for name in names if name not in X.columns]:
-                raise ValueError(f"{argument} lacks the columns {absent}. Pass the columns {list(names)}.")
+                raise ValueError(
+                    f"{argument} lacks the columns {absent}. Add them, or match by position with .to_numpy()."
+                )
             X = X[list(names)]
     rows = as_matrix(np.atleast_1d(X) if np.isscalar(X) else X, argument)
     if rows.shape == (n_features, 1) and np.ndim(X) == 1:
@@ -168,6 +175,8 @@ def check_count(count: int, argument: str, lowest: int, highest: int) -> int:
 
 
 def _listed(values: Any, argument: str) -> Any:
+    if values is None or isinstance(values, str):
+        raise ValueError(f"{argument} must be a number, not {values!r}. choose_k and choose_lambda find good ones.")
     if hasattr(values, "best"):
         raise ValueError(f"{argument} is a whole Choice. Pass its best value: add .best after it.")
     return values if np.ndim(values) else np.reshape(values, 1)

@@ -1,5 +1,6 @@
 """Cross-validation: judge a method on rows that it has not seen."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -43,8 +44,10 @@ def cross_validate(
     >>> cross_validate(ols, [0, 1, 2], [0, 1, 4], folds=3).mean().round(6)
     np.float64(3.0)
     """
-    if not callable(method):
-        raise ValueError("method must be a function of X and y, such as ols or lambda X, y: ridge(X, y, 1.0).")
+    try:
+        inspect.signature(method).bind(X, y)
+    except TypeError:
+        raise ValueError("method must be a function of X and y alone, such as lambda X, y: ridge(X, y, 1.0).") from None
     features, target = check_data(X, y)
     X_rows = getattr(X, "iloc", features[:, 0] if np.ndim(X) == 1 else features)
     y_rows = getattr(y, "iloc", target)

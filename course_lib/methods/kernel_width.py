@@ -1,12 +1,13 @@
 """Choosing LWLR's kernel width k by leave-one-out error."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..progress import track
-from .checking import Array, as_matrix, check_data
+from .checking import Array, Names, as_matrix, check_data, column_names, in_column_order
 from .kernel import kernel_radius
 from .local.leave_one_out import LeaveOneOut
 from .results import Choice
@@ -47,11 +48,18 @@ def choose_k(X: ArrayLike, y: ArrayLike, ks: ArrayLike | None = None) -> Choice:
         tried = _search(lambda multiple: error(multiple * spread), *left_out.sample.distance_range(spread))
         grid, errors = np.outer(list(tried), spread), np.array(list(tried.values()))
     else:
-        grid = as_matrix(ks if np.iterable(ks) else np.atleast_1d(ks), "ks").copy()
+        grid = _candidates(ks, column_names(X))
         errors = np.array([error(k) for k in track(grid, "Trying values of k")])
     tied = np.flatnonzero(errors <= errors.min() * (1 + 1e-12) + 1e-20 * target.var())
     best = grid[tied[grid[tied, 0].argmax()]] * np.ones(p)  # Of equally good curves, take the smoothest.
     return Choice(float(best[0]) if p == 1 else best, grid[:, 0] if grid.shape[1] == 1 else grid, errors, "k")
+
+
+def _candidates(ks: Any, names: Names) -> Array:
+    """One row for each set of widths to try."""
+    if hasattr(ks, "columns"):
+        ks = [row for _, row in ks.iterrows()]
+    return as_matrix([in_column_order(k, names) for k in (ks if np.iterable(ks) else [ks])], "ks")
 
 
 def _search(error: Callable[[float], float], spacing: float, span: float) -> dict[float, float]:

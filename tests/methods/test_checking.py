@@ -110,6 +110,8 @@ def test_bad_features_are_named(method, X, message):
         (lambda: cl.ridge(x, y, [1, 2]), "one number"),
         (lambda: cl.ridge_path(x, y, [1, -1]), "lams must be 0 or more"),
         (lambda: cl.ols(pd.Series(x).sort_values(ascending=False), pd.Series(y)), "different orders"),
+        (lambda: cl.ols(pd.Series(x).drop(0), pd.Series(y).drop(2)), "different row labels"),
+        (lambda: cl.lwlr(x, y, "auto"), "k must be a number"),
     ],
 )
 def test_bad_arguments_are_named(call, message):
@@ -128,6 +130,25 @@ def test_new_columns_are_matched_by_name():
     assert_allclose(cl.standardize(table).transform(shuffled), cl.standardize(table).transform(table))
     with pytest.raises(ValueError, match=r"lacks the columns \['b'\]"):
         fit.predict(table[["a"]])
+
+
+def test_a_series_is_a_row_or_a_column_as_its_labels_say():
+    table = pd.DataFrame({"a": x, "b": [5, 1, 4, 0]})
+    fit = cl.ols(table["a"], y)
+    assert_allclose(fit.predict(table.iloc[3]), fit.predict([4]))
+    with pytest.raises(ValueError, match=r"lacks the columns \['a'\]"):
+        fit.predict(table["b"])
+    with pytest.raises(ValueError, match=r"lacks the columns \['b'\]"):
+        cl.ols(table, y).predict(table["a"][:2])
+
+
+def test_labelled_candidate_widths_are_matched_by_name():
+    table, k = pd.DataFrame({"a": x, "b": [5, 1, 4, 0]}), pd.Series({"b": 1, "a": 5})
+    assert cl.choose_k(table, y, [k]).best.tolist() == cl.choose_k(table, y, k.to_frame().T).best.tolist() == [5, 1]
+
+
+def test_a_target_without_labels_of_its_own_matches_by_position():
+    assert_allclose(cl.ols(pd.Series(x, index=[7, 8, 9, 10]), pd.Series(y)).coef, cl.ols(x, y).coef)
 
 
 def test_a_column_y_gives_flat_predictions():

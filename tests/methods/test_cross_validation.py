@@ -49,6 +49,7 @@ def test_a_method_can_pick_columns_by_name_and_predict_a_column():
     [
         (cl.ols, 1, "folds must be a whole number from 2 to 23"),
         (cl.ols, 24, "folds must be"),
+        (cl.ridge, 5, "X and y alone"),
         (cl.ols(X, y), 5, "must be a function"),
         (lambda X, y: cl.lwlr(X, y, 1), 5, "cannot predict new rows"),
         (lambda X, y: lambda new: y, 5, "18 predictions for 5 rows"),
