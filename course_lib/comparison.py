@@ -120,7 +120,7 @@ def compare(X: ArrayLike, y: ArrayLike, *, folds: int = 10, seed: int = 0) -> Co
             predicted[name][test] = fit.predict(features[test])
 
     if copies := len(places) - len(kept):
-        notes[BASELINE] += f"; every method leaves out {copies:,} repeated row(s)"
+        notes[BASELINE] += f"; every method leaves out {copies:,} repeated row{'s' * (copies > 1)}"
     predictions = pd.DataFrame(predicted)
     errors = predictions.sub(target, axis="index") ** 2
     fold_errors = pd.DataFrame([errors.iloc[test].mean() for _, test in parts])

@@ -158,7 +158,7 @@ def test_lwlr_follows_a_bend_beside_a_rare_category():
     x, y = cl.make_wave()
     table = cl.compare(np.column_stack([x, np.arange(200) < 2]), y, folds=3)
     assert table.loc["LWLR", "rmse"] < 0.6 * table.loc["OLS", "rmse"]
-    assert table.loc["LWLR", "note"].endswith("without 1 nearly constant feature(s)")
+    assert table.loc["LWLR", "note"].endswith("without 1 nearly constant feature")
 
 
 def test_copies_of_a_row_cannot_make_noise_look_predictable():
@@ -168,7 +168,7 @@ def test_copies_of_a_row_cannot_make_noise_look_predictable():
     assert_allclose(thrice["mse"], once["mse"])
     assert_allclose(thrice.predictions, np.tile(once.predictions, (3, 1)))
     assert not thrice["beats_baseline"].any()
-    assert "80 repeated row(s)" in thrice.loc["mean only", "note"]
+    assert "80 repeated rows" in thrice.loc["mean only", "note"]
 
 
 @pytest.mark.parametrize("kind", ["survey answers", "many zeros"])

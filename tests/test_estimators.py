@@ -14,7 +14,8 @@ X = x[:, None]
 
 
 @parametrize_with_checks([LWLRRegressor()])
-def test_scikit_learn_conventions(estimator, check):
+def test_scikit_learn_conventions(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # Without it, one check is skipped.
     check(estimator)
 
 
