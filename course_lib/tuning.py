@@ -135,7 +135,7 @@ def _lwlr(X: Array, y: Array) -> Tuned:
     multiple = _kernel_multiple(Z * used, y[tuning])
     setting = f"k = {multiple:.2g} sd" + (f", tuned on {len(tuning):,} rows" if len(tuning) < n else "")
     setting += f", fitted on {len(fitting):,}" if len(fitting) < n else ""
-    if rare := np.count_nonzero(~used & ~scaler.constant):
+    if rare := int(np.count_nonzero(~used & ~scaler.constant)):
         setting += f", without {rare} nearly constant feature{'s' * (rare > 1)}"
     return LocalFit(X[fitting], y[fitting], multiple * scaler.scale, used), setting
 
