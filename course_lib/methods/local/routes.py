@@ -88,9 +88,9 @@ class Smoother:
         n, p = self.sample.X.shape
         result = np.full((2, len(queries)), np.nan)
         waiting = np.arange(len(queries))
-        if self.boxes and queries.skip is None and len(queries) > 2:
+        if self.boxes and queries.skip is None and (self._stand_ins or len(queries) > 8):
             result = self._fit_among_boxes(self.boxes, queries)
-        elif len(queries) > p:
+        elif p == 1 or len(queries) > p:
             result = self._fit_blocks(self.rows, queries)
         count = 8 * (p + 1)
         while len(waiting := waiting[np.isnan(result[0, waiting])]):
