@@ -45,7 +45,8 @@ def race_approximations(work: str, x: Array, y: Array, k: float) -> None:
     fraction = float(np.mean(np.abs(x - np.median(x)) < 2.63 * k))
     ours = partial(cl.lwlr, x, y, k)
     race(work, ours, "`fastlowess`", lambda: fastlowess.Lowess(fraction=fraction, iterations=0).fit(x, y))
-    race(work, ours, f"`locpoly` + `np.interp` (off by up to {np.abs(binned() - ours()).max():.0e})", binned)
+    error = np.abs(binned() - ours()).max()
+    race(work, ours, f"`locpoly` + `np.interp` ({'gives NaN' if np.isnan(error) else f'off by {error:.0e}'})", binned)
 
 
 def lwlr() -> None:

@@ -1,6 +1,7 @@
 """The singular value decomposition Z = U D Vᵀ, without the directions that are only rounding."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,12 +18,18 @@ class SVD:
 
     Z: Array
     d: Array
-    Vt: Array
-    known_U: Array | None = None  # The Gram matrix does not give U, and most callers need only Uᵀy.
+    known_U: Array | None  # A Gram matrix gives only one of these two, and many callers never need the other.
+    known_Vt: Array | None
 
-    def left_vectors(self) -> Array:
-        """U, with shape (n, rank)."""
+    @cached_property
+    def U(self) -> Array:
+        """The left singular vectors, with shape (n, rank)."""
         return self.Z @ (self.Vt.T / self.d) if self.known_U is None else self.known_U
+
+    @cached_property
+    def Vt(self) -> Array:
+        """The right singular vectors, with shape (rank, p)."""
+        return (self.U / self.d).T @ self.Z if self.known_Vt is None else self.known_Vt
 
     def coordinates(self, y: Array) -> Array:
         """Uᵀy, with shape (rank,)."""
@@ -53,24 +60,28 @@ def decompose(problem: Problem) -> SVD:
     Q, R, pivots = qr(((svd.Vt * spread).T * svd.d)[order], mode="economic", pivoting=True)
     d, left, right, (numerator, denominator, *_), _, _ = lapack.dgejsv(R.T, joba=2, jobr=0, jobp=0)
     Vt = (Q @ right)[order.argsort()].T * ~problem.scaler.constant
-    return SVD(problem.Z, d * (numerator / denominator), Vt, svd.left_vectors()[:, pivots] @ left)
+    return SVD(problem.Z, d * (numerator / denominator), svd.U[:, pivots] @ left, Vt)
 
 
 def decompose_z_scores(Z: Array, scaler: Scaler) -> SVD:
     """The SVD of standardized features."""
     varying = ~scaler.constant
     columns = Z if varying.all() else Z[:, varying]
-    U, d, directions = _by_gram_matrix(columns) or np.linalg.svd(columns, full_matrices=False)
-    Vt = np.zeros((len(d), Z.shape[1]))
-    Vt[:, varying] = directions
-    from_data = np.sqrt(len(Z) * (Vt**2 @ rounding_noise(scaler) ** 2)) / 2
+    U, d, Vt = _by_gram_matrix(columns) or np.linalg.svd(columns, full_matrices=False)
+    if Vt is not None and columns is not Z:
+        directions, Vt = Vt, np.zeros((len(d), Z.shape[1]))
+        Vt[:, varying] = directions
+    svd = SVD(Z, d, U, Vt)
+    from_data = np.sqrt(len(Z)) * rounding_noise(scaler) / 2
     from_arithmetic = ROUNDING * np.sqrt(max(Z.shape)) * d.max(initial=0)
-    real = d > from_data + from_arithmetic
-    return SVD(Z, d[real], Vt[real], None if U is None else U[:, real])
+    if (d > from_data.max() + from_arithmetic).all():
+        return svd
+    real = d > np.linalg.norm(svd.Vt * from_data, axis=1) + from_arithmetic
+    return SVD(Z, d[real], svd.U[:, real], svd.Vt[real])
 
 
-def _by_gram_matrix(Z: Array) -> tuple[Array | None, Array, Array] | None:
-    """U (if it comes free), d and Vᵀ from the smaller of ZᵀZ and ZZᵀ; None where that would lose digits."""
+def _by_gram_matrix(Z: Array) -> tuple[Array | None, Array, Array | None] | None:
+    """U, d and Vᵀ, as far as they come free, from the smaller of ZᵀZ and ZZᵀ; None where that would lose digits."""
     n, p = Z.shape
     if n * p < 2000:  # Nothing to gain.
         return None
@@ -82,7 +93,7 @@ def _by_gram_matrix(Z: Array) -> tuple[Array | None, Array, Array] | None:
         return None
     d = np.sqrt(squares)
     if squares[-1] * GRAM_CONDITION_LIMIT >= squares[0]:
-        return (None, d, vectors.T) if n > p else (vectors, d, (vectors / d).T @ Z)
+        return (None, d, vectors.T) if n > p else (vectors, d, None)
     # This U is only roughly orthonormal. That makes its own Gram matrix safe, and a second round restores the digits.
     rough_U = Z @ (vectors / d)
     R = np.linalg.cholesky(rough_U.T @ rough_U).T

@@ -34,7 +34,7 @@ def lwlr(X: ArrayLike, y: ArrayLike, k: ArrayLike, *, at: ArrayLike | None = Non
     Notes
     -----
     One case can miss that bound: with several features, a line extended to hundreds of times sd(y) from the few rows
-    that fix it. Rounding is magnified as much as the value is, and about ten digits remain.
+    that fix it. Rounding is magnified as much as the value is, and about nine digits remain.
 
     The folder ``methods/local`` does the arithmetic. Start at ``solve.py``, which turns weighted sums into a value.
 

@@ -60,22 +60,28 @@ def standardize(X: ArrayLike) -> Scaler:
     return z_scores(as_matrix(X), column_names(X))[1]
 
 
+def is_constant(low: Array, high: Array) -> NDArray[np.bool_]:
+    """Whether each column's smallest and largest values are equal up to rounding."""
+    return np.asarray(high - low <= ROUNDING * np.maximum(-low, high))
+
+
 def z_scores(X: Array, names: Names = None, *, centre: bool = True) -> tuple[Array, Scaler]:
     """A checked `X` standardized, and the scaler that does it. Uncentred columns get a mean square of 1."""
     n, p = X.shape
-    low, high = X.min(axis=0), X.max(axis=0)
-    size = np.maximum(-low, high)
-    constant = high - low <= ROUNDING * size if centre else size == 0
-    mean = X.mean(axis=0) if centre else np.zeros(p)
+    ones = np.ones(n)  # A product with this is the quickest way to add up the rows.
+    mean = ones @ X / n if centre else np.zeros(p)
     Z = X - mean
     if centre:
-        rounding_of_mean = Z.mean(axis=0)  # It matters for timestamps, whose mean dwarfs their spread.
+        rounding_of_mean = ones @ Z / n  # It matters for timestamps, whose mean dwarfs their spread.
         Z -= rounding_of_mean
         mean += rounding_of_mean
-    Z[:, constant] = 0
     scale = np.sqrt(np.einsum("ij,ij->j", Z, Z) / n)
-    extreme = (size < 1e-100) | (size > 1e100)  # Their squares underflow or overflow.
+    extreme = (scale < 1e-100) | (scale > 1e100)  # Their squares underflow or overflow.
     scale[extreme] = np.hypot.reduce(Z[:, extreme], axis=0, initial=0) / np.sqrt(n)
+    constant = scale <= ROUNDING * np.abs(mean)
+    if constant.any():  # One odd value in a long column hardly shows in its standard deviation.
+        constant[constant] = is_constant(X[:, constant].min(axis=0), X[:, constant].max(axis=0))
+        Z[:, constant] = 0
     scale[constant] = 1
     Z /= scale
     return Z, Scaler(mean, scale, constant, names)

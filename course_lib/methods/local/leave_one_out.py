@@ -16,7 +16,7 @@ class LeaveOneOut:
         self.X, self.y, self.sample = X, y, Sample(X, y)
         # Without one of these rows some slope is undetermined, so the rest of the data must be prepared afresh.
         Z, scaler = z_scores(X)
-        leverage = 1 / len(y) + np.sum(decompose_z_scores(Z, scaler).left_vectors() ** 2, axis=1)
+        leverage = 1 / len(y) + np.sum(decompose_z_scores(Z, scaler).U ** 2, axis=1)
         self.essential = np.flatnonzero(leverage > 1 - 1e-8)
 
     def residuals(self, radius: Array) -> Array:

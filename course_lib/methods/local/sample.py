@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from ..checking import ROUNDING, Array, Index
+from ..checking import Array, Index
 from ..decomposition import decompose_z_scores
-from ..scaling import z_scores
+from ..scaling import is_constant, z_scores
 from .sorting import sort_rows
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Sample:
 
     def __init__(self, X: Array, y: Array) -> None:
         low, high = X.min(axis=0), X.max(axis=0)
-        self.columns = np.flatnonzero(high - low > ROUNDING * np.maximum(-low, high))
+        self.columns = np.flatnonzero(~is_constant(low, high))
         if len(self.columns) == 0:  # Keep one column of zeros, so that the fit is the mean.
             X, self.columns = np.zeros_like(X), np.zeros(1, dtype=np.intp)
         self.unit = _power_of_two((high - low)[self.columns])

@@ -12,7 +12,7 @@ from ..decomposition import SVD
 
 def leave_one_out_errors(svd: SVD, y: Array, lams: Array) -> Array:
     """The mean squared leave-one-out error at each λ, for a centred `y`."""
-    U, d = svd.left_vectors(), svd.d[:, None]
+    U, d = svd.U, svd.d[:, None]
     ols_residuals, ols_slack = _left_by_least_squares(U, y)
     lams = np.maximum(lams, 1e-40 * d.min(initial=1) ** 2)  # At λ = 0 a row with hᵢᵢ = 1 needs the limit of 0/0.
     given_up = lams / (d**2 + lams)
