@@ -97,6 +97,5 @@ def _exercises(arguments: argparse.Namespace) -> int:
     columns = ("id", "lesson", "topic", "level", "minutes")
     rows = [columns, *([str(getattr(exercise, column)) for column in columns] for exercise in all_exercises())]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    sys.stdout.write("".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows))
     return 0

@@ -56,7 +56,7 @@ _EXPLANATIONS: list[tuple[str, str | None, str]] = [
     (
         r"must be square|must be at least two-dimensional|must be two-dimensional",
         None,
-        "`solve` and `inv` need a square matrix, and were given something else. Print its `.shape`.",
+        "That line needs a matrix (a square one for `solve` and `inv`). Print what you gave it, or its `.shape`.",
     ),
     (
         r"Singular matrix",

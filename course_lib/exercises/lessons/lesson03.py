@@ -711,7 +711,7 @@ def _curve_and_query(rng: Rng, n: int) -> tuple[Array, Array, float, float]:
     statement=r"""
         Use a squared column and weights together. For one feature `x`, a query point `x0` (one number) and the usual
         Gaussian weights, fit a **parabola** by weighted least squares. Return two numbers: its value at `x0`, and its
-        slope (its derivative) at `x0`.
+        slope (its derivative) at `x0`. You may use `np.linalg`, but not `np.polyfit`.
     """,
     hints=[
         "The weighted normal equations work for any columns. Which three do you need? The weights depend only on `x`.",

@@ -459,6 +459,11 @@ price_range.mistake(
     lambda y, y_hat, new, share: tuple(_middle(y / y_hat, 1 - share) * new),
 )
 price_range.mistake(
+    "tail_brackets",
+    "Your ends are the quantiles at 1 − share/2 and share/2. To halve what is left out, put brackets round 1 − share.",
+    lambda y, y_hat, new, share: tuple(_middle(y / y_hat, share - 1) * new),
+)
+price_range.mistake(
     "one_tail",
     "You leave out ratios only at the top. Leave out equal parts at both ends.",
     lambda y, y_hat, new, share: tuple(np.quantile(y / y_hat, [[0], [share]]) * new),
