@@ -10,6 +10,7 @@ dependencies:
   - defusedxml>=0.7.1
   - ipykernel>=6.29
   - ipython>=8.24
+  - jupyter_server>=2.14
   - jupyterlab>=4.2
   - lazy-loader>=0.4
   - matplotlib-base>=3.10.7 # conda-forge's matplotlib also brings Qt, which the course doesn't use.

@@ -4,10 +4,22 @@ import os
 import sys
 import sysconfig
 from pathlib import Path
+from typing import Any
 
 import zmq
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 from traitlets.config.loader import KVArgParseConfigLoader
+
+SEND_AT_ONCE = "--ServerApp.kernel_websocket_connection_class=course_lib.lab.ImmediateConnection"
+
+
+class ImmediateConnection(ZMQChannelsWebsocketConnection):
+    """Sends the kernel's messages at once. By default TCP holds back small ones, and each slider move waits 40 ms."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
 
 
 def check_lab_options(options: list[str]) -> None:
@@ -31,7 +43,7 @@ def run_lab(lesson: Path, options: list[str]) -> None:
     settings = [f"--ServerApp.root_dir={lesson.parent.resolve()}", f"--LabApp.default_url=/lab/tree/{lesson.name}"]
     if zmq.has("curve"):  # Without encryption, every kernel starts with a warning about eavesdropping.
         settings.append("--MappingKernelManager.transport_encryption=auto")
-    server = LabApp.initialize_server([*settings, *options])
+    server = LabApp.initialize_server([*settings, SEND_AT_ONCE, *options])
     if not server.identity_provider.token_generated:  # With a token of its own making, the server gives the link.
         print(f"JupyterLab is at {server.display_url}")
     server.start()

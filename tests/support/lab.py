@@ -13,6 +13,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from course_lib.lab import SEND_AT_ONCE
+
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 PATIENCE = 120  # seconds
 
@@ -101,6 +103,7 @@ def _server(folder, home):
     command = [
         *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
         f"--ServerApp.root_dir={folder}",
+        SEND_AT_ONCE,
         "--LabApp.expose_app_in_browser=True",
         # These three would reach for the internet.
         "--LabApp.news_url=None",
