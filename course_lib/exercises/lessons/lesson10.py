@@ -240,8 +240,8 @@ def weights_in_windows(area: Array) -> int:
 
 
 def _pairs_between(low: float, high: float, area: Array) -> int:
-    differences = area - area[:, None]
-    return int(np.sum((low <= differences) & (differences <= high)))
+    ordered = np.sort(area)
+    return int(np.sum(np.searchsorted(ordered, ordered + high, side="right") - np.searchsorted(ordered, ordered + low)))
 
 
 for _id, _message, _low, _high in [
