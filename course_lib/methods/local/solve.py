@@ -41,9 +41,13 @@ def solve(sums: Sums) -> Solution:
     table = np.concatenate([sums.XtWX, sums.XtWy[:, None], sums.x0[:, None]], axis=1)
     clarity = np.full(table.shape[-1], np.inf)
     for j in range(d):
-        # If the query and every row with any weight agree on a feature, its slope cannot matter.
-        table[j, j, (sums.x0[j] == 0) & (np.abs(sums.XtWX[j, j]) < NO_WEIGHT**1.3)] = 1e100
-        clarity = np.minimum(clarity, table[j, j] / sums.noise[j] ** 2)
+        pivot_noise = sums.noise[j]
+        if j:
+            # If the query and every row with any weight agree on a feature, its slope cannot matter.
+            table[j, j, (sums.x0[j] == 0) & (np.abs(sums.XtWX[j, j]) < NO_WEIGHT**1.3)] = 1e100
+            # The pivot is what is left of column j after taking away the earlier ones, so it carries their noise too.
+            pivot_noise = pivot_noise + dot(np.abs(table[:j, j]), sums.noise[:j])
+        clarity = np.minimum(clarity, table[j, j] / pivot_noise**2)
         pivot_row = table[j, j + 1 :] / table[j, j]
         table[:, j + 1 :] -= table[:, j, None] * pivot_row
         table[j, j + 1 :] = pivot_row

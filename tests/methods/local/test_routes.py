@@ -1,5 +1,6 @@
 """Every route gives the same curve. Tables this large use boxes, blocks and windows; the reference uses none."""
 
+import exact
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -64,6 +65,15 @@ def test_sums_agree_with_rotations_for_several_features(shape, rng, k):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(routes.Smoother, "_if_accurate", lambda self, fitted, error: fitted * np.nan)
         assert_allclose(usual, cl.lwlr(X, y, k, at=at), rtol=1e-12, atol=1e-8 * y.std())
+
+
+@pytest.mark.parametrize("seed", [295, 3102, 5127])
+def test_a_pivot_made_of_earlier_columns_rounding_is_not_trusted(seed):
+    """In these tables, an error bound that looks at each pivot's own column alone lets a wrong value through."""
+    rng = np.random.default_rng(seed)
+    X, y = rng.integers(0, 30, (15, 4)) / 10, rng.normal(size=15)
+    at = X.repeat(10, axis=0) + rng.normal(size=(150, 4)) * rng.choice([0, 0.01, 1], size=(150, 4))
+    assert_allclose(cl.lwlr(X, y, 0.3, at=at), exact.lwlr(X, y, 0.3, at), rtol=1e-12, atol=1e-8 * y.std())
 
 
 def test_dense_data_needs_only_a_few_fits(monkeypatch):
